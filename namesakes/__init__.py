@@ -1,0 +1,1 @@
+"""Search that knows which one you mean."""

@@ -1,0 +1,1 @@
+"""Measuring resolution on a collection."""

@@ -1,0 +1,1 @@
+"""Knowledge bases: building and look-up."""

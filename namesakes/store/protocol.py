@@ -1,0 +1,90 @@
+"""What a store promises: one writer at a time, any number of readers, whole records only."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import AbstractContextManager
+from typing import Protocol
+
+from msgspec import Struct
+
+from namesakes.records import Entity, Judgement, Record
+
+
+class Stamp(Struct, frozen=True):
+    """Enough of a record to tell whether a document is new, changed or clashing."""
+
+    source: str
+    digest: str
+    captured: str | None
+    models: str
+
+
+class Change(Struct):
+    """Upserts and deletions that take effect together. Applying one twice changes nothing."""
+
+    records: list[Record] = []  # each also stops being pending
+    removed: list[str] = []  # document IDs, pending or not
+    entities: list[Entity] = []
+    dropped: list[str] = []  # entity IDs
+    judgements: list[Judgement] = []
+    values: dict[str, bytes] = {}
+
+
+class Writer(Protocol):
+    def stage(self, records: Sequence[Record]) -> None:
+        """Keep annotated records as pending. Readers go on seeing any older version."""
+
+    def pending(self, limit: int) -> Iterator[Record]:
+        """The first pending records in ID order."""
+
+    def count_pending(self) -> int: ...
+
+    def commit(self, change: Change) -> None:
+        """Apply all of it, now or at the next writer's start. Every read sees it on return."""
+
+
+class Store(Protocol):
+    """Look-ups leave out what they do not find. ID order is by code point."""
+
+    location: str  # safe to show: it holds no secret
+
+    def writer(self) -> AbstractContextManager[Writer]:
+        """Take the write lock, or raise `Busy`."""
+
+    def records(self, ids: Collection[str]) -> dict[str, Record]: ...
+
+    def scan(self) -> Iterator[Record]:
+        """Every record in ID order."""
+
+    def stamps(self, ids: Collection[str]) -> dict[str, Stamp]:
+        """The stamp of each document's newest version, pending or not."""
+
+    def sources(self) -> dict[str, int]:
+        """Each source with its number of documents, pending ones included."""
+
+    def ids_from(self, source: str) -> Iterator[str]:
+        """The IDs of a source's documents, pending ones included."""
+
+    def ids_mentioning(self, entities: Collection[str], limit: int | None = None) -> list[str]:
+        """The first IDs, in ID order, of records with a chain stored under one of these IDs."""
+
+    def entities(self, ids: Collection[str]) -> dict[str, Entity]:
+        """Entities as stored: redirects are not followed."""
+
+    def scan_entities(self) -> Iterator[Entity]:
+        """Every entity, redirects included, in ID order."""
+
+    def named(self, keys: Collection[str], limit: int) -> dict[str, list[Entity]]:
+        """For each of `Entity.keys`, up to `limit` entities: most documents first, then by ID."""
+
+    def in_blocks(self, blocks: Collection[str], limit: int) -> dict[str, list[Entity]]:
+        """The same for `Entity.blocks`."""
+
+    def judgements(self) -> list[Judgement]:
+        """The log of corrections, oldest first."""
+
+    def values(self, keys: Collection[str]) -> dict[str, bytes]:
+        """Settings and collection statistics."""
+
+    def scan_values(self) -> Iterator[tuple[str, bytes]]: ...
+
+    def close(self) -> None: ...

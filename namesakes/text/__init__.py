@@ -1,0 +1,1 @@
+"""Folding, tagging and topics: shared by indexing and querying."""
