@@ -1,1 +1,17 @@
-"""Knowledge bases: building and look-up."""
+"""Knowledge bases: building one from entries or dumps, and looking names up in it."""
+
+from namesakes.kb.base import Candidate, KnowledgeBase, Meanings, Person, Spot
+from namesakes.kb.entry import Alias, Entry
+from namesakes.kb.writer import link_number, write
+
+__all__ = [
+    "Alias",
+    "Candidate",
+    "Entry",
+    "KnowledgeBase",
+    "Meanings",
+    "Person",
+    "Spot",
+    "link_number",
+    "write",
+]
