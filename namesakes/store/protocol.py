@@ -6,7 +6,10 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from namesakes.records import Entity, Judgement, Record
+from namesakes.records import Entity, EntityType, Judgement, Record
+from namesakes.store.query import Matches, Order, Query
+
+DEEPEST = 10_000  # how far into a result list a store pages
 
 
 class Stamp(Struct, frozen=True):
@@ -27,6 +30,12 @@ class Change(Struct):
     dropped: list[str] = []  # entity IDs
     judgements: list[Judgement] = []
     values: dict[str, bytes] = {}
+
+
+class Counts(Struct):
+    documents: int
+    pending: int
+    entities: dict[str, int]  # by type, redirects left out
 
 
 class Writer(Protocol):
@@ -86,5 +95,34 @@ class Store(Protocol):
         """Settings and collection statistics."""
 
     def scan_values(self) -> Iterator[tuple[str, bytes]]: ...
+
+    def find(
+        self, query: Query, limit: int, offset: int = 0, order: Order = "relevance"
+    ) -> Matches:
+        """Pages of one query neither overlap nor skip. `offset + limit` is at most `DEEPEST`."""
+
+    def count(self, query: Query) -> int: ...
+
+    def count_values(
+        self, query: Query, facets: Collection[str], limit: int
+    ) -> dict[str, dict[str, int]]:
+        """Each facet's commonest values among the matches: most records first, then by value."""
+
+    def count_named(self, keys: Collection[str]) -> dict[str, int]:
+        """How many entities answer to each key."""
+
+    def starting(self, prefix: str, limit: int) -> list[Entity]:
+        """Entities with a key that starts so, most documents first.
+
+        Among thousands of entities with few documents, a store may take the first that it meets.
+        """
+
+    def most_mentioned(self, type: EntityType, limit: int) -> list[Entity]:
+        """Most documents first, then by ID. No redirects."""
+
+    def most_shared(self, limit: int) -> dict[str, int]:
+        """The `full_keys` of two or more entities, with their number: most first, then by key."""
+
+    def counts(self) -> Counts: ...
 
     def close(self) -> None: ...

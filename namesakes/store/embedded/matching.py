@@ -1,0 +1,111 @@
+"""Answering queries from the search index."""
+
+from collections.abc import Collection
+
+import tantivy
+
+from namesakes.store.embedded.database import Database, among
+from namesakes.store.embedded.fulltext import Reader
+from namesakes.store.embedded.schema import VALUE_MARK, facet_field, translate
+from namesakes.store.query import Matches, Mentions, Order, Query
+
+_SORTS = {
+    "relevance": (None, tantivy.Order.Desc),
+    "newest": ("day", tantivy.Order.Desc),
+    "oldest": ("day", tantivy.Order.Asc),
+    "doubt": ("confidence", tantivy.Order.Asc),
+}
+# Tantivy breaks ties by where a document happens to lie. Within fixed stretches of the list we
+# break them by the order of writing, so that it does not matter how segments were merged.
+_STRETCH = 100
+# Each segment reports only its own commonest values; asking for more keeps the sums right.
+_SEGMENT_VALUES = 2000
+
+
+class Matcher:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._reader = Reader(database)
+
+    def find(
+        self, query: Query, limit: int, offset: int = 0, order: Order = "relevance"
+    ) -> Matches:
+        field, direction = _SORTS[order]
+        first = offset - offset % _STRETCH
+        size = ((offset + limit - first) // _STRETCH + 1) * _STRETCH
+
+        def search(searcher: tantivy.Searcher) -> Matches:
+            result = searcher.search(
+                translate(query, searcher), size, True, field, first, direction
+            )
+            hits = result.hits
+            numbers = searcher.fast_field_values("n", [address for _, address in hits])
+            places, tie = [], 0
+            for at, (key, _) in enumerate(hits):
+                if at % _STRETCH == 0 or key != hits[at - 1][0]:
+                    tie = at
+                places.append((tie, numbers[at], at))
+            page = [hits[at] for *_, at in sorted(places)[offset - first :][:limit]]
+            ids = self._ids(searcher, [address for _, address in page])
+            scores = [0.0 if field else key for key, _ in page]
+            return Matches(_count(result), dict(zip(ids, scores, strict=True)))
+
+        return self._reader.run(search)
+
+    def count(self, query: Query) -> int:
+        return self._reader.run(lambda searcher: _count_matches(searcher, query))
+
+    def count_values(
+        self, query: Query, facets: Collection[str], limit: int
+    ) -> dict[str, dict[str, int]]:
+        if not facets:
+            return {}
+        size = limit + _SEGMENT_VALUES
+        requests = {
+            str(at): {"terms": {"field": facet_field(name), "size": size, "segment_size": size}}
+            for at, name in enumerate(facets)
+        }
+        found = self._reader.run(lambda s: s.aggregate(translate(query, s), requests))
+        counts = {}
+        for at, name in enumerate(facets):
+            buckets = sorted((-b["doc_count"], b["key"]) for b in found[str(at)]["buckets"])
+            counts[name] = {key.removeprefix(VALUE_MARK): -count for count, key in buckets[:limit]}
+        return counts
+
+    def ids_mentioning(self, entities: Collection[str], limit: int | None = None) -> list[str]:
+        query = Mentions(tuple(entities))
+
+        def search(searcher: tantivy.Searcher) -> list[str]:
+            total = _count_matches(searcher, query)
+            wanted = total if limit is None else min(total, limit)
+            if not wanted:
+                return []
+            field = "id" if wanted < total else "n"
+            found = searcher.search(
+                translate(query, searcher), wanted, False, field, 0, tantivy.Order.Asc
+            )
+            return sorted(self._ids(searcher, [address for _, address in found.hits]))
+
+        return self._reader.run(search)
+
+    def _ids(self, searcher: tantivy.Searcher, addresses: list[tantivy.DocAddress]) -> list[str]:
+        numbers = searcher.fast_field_values("n", addresses)
+        with self._database.connection() as db:
+            ids = dict(among(db, "SELECT n, id FROM records WHERE n IN ({})", numbers))
+        # Tantivy's own copy is slower to read. It serves for a row that was replaced just now.
+        return [
+            ids[n] if n in ids else searcher.doc(address)["id"][0]
+            for n, address in zip(numbers, addresses, strict=True)
+        ]
+
+    def close(self) -> None:
+        self._reader.close()
+
+
+def _count_matches(searcher: tantivy.Searcher, query: Query) -> int:
+    # Ordered by a field, Tantivy computes no scores.
+    return _count(searcher.search(translate(query, searcher), 1, True, "n", 0, tantivy.Order.Asc))
+
+
+def _count(result: tantivy.SearchResult) -> int:
+    return int(result.count)  # type: ignore[attr-defined]
