@@ -1,0 +1,1 @@
+"""Learning topics and property profiles from documents."""

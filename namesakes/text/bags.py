@@ -1,0 +1,113 @@
+"""Many bags of words at once, as flat arrays."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from namesakes.text.folding import folded_words
+from namesakes.text.tagged import Tagged
+
+Array = NDArray[Any]
+UNKNOWN = -1
+_CACHED_TOKENS = 300_000
+
+
+def ranges(starts: Array, lengths: Array) -> Array:
+    """`arange(start, start + length)` for each pair, joined."""
+    ends = lengths.cumsum()
+    return np.arange(ends[-1] if len(ends) else 0) + (starts - ends + lengths).repeat(lengths)
+
+
+def distinct(values: Array) -> Array:
+    """As `np.unique`, at a fraction of its cost on short arrays."""
+    ordered = np.sort(values)
+    first = np.ones(len(ordered), bool)
+    first[1:] = ordered[1:] != ordered[:-1]
+    kept: Array = ordered[first]
+    return kept
+
+
+class Bags(NamedTuple):
+    """Word `rows[i]` is in bag `owners[i]`. Sorted by bag; a word counts once in each."""
+
+    owners: Array
+    rows: Array
+    size: int
+
+    @classmethod
+    def of(cls, owners: Array, rows: Array, size: int) -> "Bags":
+        pairs = distinct((owners.astype(np.int64) << 32 | rows)[rows != UNKNOWN])
+        return cls(pairs >> 32, pairs & 0xFFFFFFFF, size)
+
+    def lengths(self) -> Array:
+        return np.bincount(self.owners, minlength=self.size)
+
+
+class WordWeights(NamedTuple):
+    """A sparse matrix with a row for each word, laid out as CSR."""
+
+    offsets: Array
+    columns: Array
+    weights: Array
+
+    @classmethod
+    def of(cls, dense: Array) -> "WordWeights":
+        rows, columns = dense.nonzero()
+        offsets = np.searchsorted(rows, np.arange(len(dense) + 1)).astype(np.int32)
+        return cls(offsets, columns.astype(np.uint16), dense[rows, columns].astype(np.float16))
+
+    def select(self, rows: Array) -> tuple[Array, Array, Array]:
+        """How many weights each of the rows has, and all their columns and values."""
+        starts = self.offsets[rows]
+        lengths = self.offsets[rows + 1] - starts
+        cells = ranges(starts, lengths)
+        return lengths, self.columns[cells], self.weights[cells]
+
+
+class _TokenRows(dict[str, int]):
+    def __init__(self, rows: dict[str, int]) -> None:
+        self._rows = rows
+
+    def __missing__(self, token: str) -> int:
+        if len(self) >= _CACHED_TOKENS:
+            self.clear()
+        known = (self._rows[word] for word in folded_words(token) if word in self._rows)
+        row = self[token] = next(known, UNKNOWN)
+        return row
+
+
+class Vocabulary:
+    """The folded words that a model knows, each with its row."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self.words = words
+        self.rows = dict(zip(words, range(len(words)), strict=True))
+        self._token_rows = _TokenRows(self.rows)
+
+    def token_rows(self, tokens: Sequence[str]) -> Array:
+        return np.fromiter(map(self._token_rows.__getitem__, tokens), np.int64, len(tokens))
+
+    def of_words(self, texts: Iterable[Iterable[str]]) -> Bags:
+        """A bag for each list of folded words."""
+        known = self.rows
+        bags = [[known[word] for word in words if word in known] for words in texts]
+        owners = np.arange(len(bags)).repeat([len(bag) for bag in bags])
+        return Bags.of(owners, np.fromiter(chain.from_iterable(bags), np.int64), len(bags))
+
+    def of_sentences(self, tagged: Tagged, contexts: Sequence[Sequence[int]]) -> Bags:
+        """A bag for each list of sentence indexes."""
+        owners, tokens = sentence_tokens(tagged, contexts)
+        return Bags.of(owners, self.token_rows(tagged.words)[tokens], len(contexts))
+
+
+def sentence_tokens(tagged: Tagged, contexts: Sequence[Sequence[int]]) -> tuple[Array, Array]:
+    """For every token of every context: the context's index and the token's."""
+    bounds = np.array(tagged.sentences)
+    sentences = np.fromiter(chain.from_iterable(contexts), np.int64)
+    starts = bounds[sentences]
+    lengths = bounds[sentences + 1] - starts
+    owners = np.arange(len(contexts)).repeat([len(context) for context in contexts])
+    return owners.repeat(lengths), ranges(starts, lengths)
