@@ -1,0 +1,91 @@
+"""Web pages: title, date, byline, readable text, and any schema.org reviews."""
+
+import re
+from collections import Counter
+
+from selectolax.lexbor import LexborHTMLParser
+
+from namesakes.indexer.readers.html import schema
+from namesakes.indexer.readers.html.blocks import join_blocks, read_blocks
+from namesakes.indexer.readers.html.content import select_content
+from namesakes.indexer.readers.html.metadata import Metadata
+from namesakes.indexer.readers.html.reviews import find_reviews, read_reviews
+from namesakes.indexer.readers.items import Raw, Skipped
+from namesakes.indexer.readers.plain import decode_page
+from namesakes.records import Document
+from namesakes.text.tables.streams import Unreadable
+
+MAX_NESTING = 20_000
+MAX_TAGS = 2_000_000
+_CHARSET = re.compile(
+    rb"""<(?:meta|\?xml)[^>]{0,200}(?:charset|encoding) ?= ?["']?([\w.:-]+)""", re.I
+)
+_TAG = re.compile(r"<(/?[a-z][\w-]*)", re.IGNORECASE)
+_NEED_NO_END = frozenset(
+    "a area base br col dd dt embed hr img input li link meta option p param source tbody td th "
+    "tr track wbr path".split()
+)
+
+
+def parse_page(raw: Raw) -> list[Document | Skipped]:
+    declared = _CHARSET.search(raw.data, 0, 8192)
+    markup = decode_page(raw.data, raw.charset or (declared[1].decode() if declared else None))
+    tree = _parse(markup)
+    items = schema.linked_data(tree) if "ld+json" in markup else []
+    things = list(
+        schema.things_in(items + (schema.microdata(tree) if "itemscope" in markup else []))
+    )
+    metadata = Metadata(tree, [thing for thing, _ in things])
+    title = metadata.title()
+    url = raw.url if raw.captured else metadata.url() or raw.url
+    reviews = read_reviews(things, raw.id, title)
+    for review in reviews:
+        if isinstance(review, Document):
+            review.url = url
+    byline = "" if reviews else metadata.byline()
+    date = None if reviews else metadata.date(url)
+    is_article = metadata.is_article and not reviews
+    # The reviews are documents of their own, and their writers are not the page's subjects.
+    for thing, _ in reversed(find_reviews(things)):
+        if "@node" in thing:
+            thing["@node"].decompose()
+    text = ""
+    if tree.body is not None:
+        blocks = select_content(*read_blocks(tree.body), is_article)
+        if len(blocks) > 1 and blocks[0].text == title:
+            del blocks[0]
+        text = join_blocks(blocks)
+    if metadata.redirects and len(text) < 200:
+        return [Skipped("redirect")]
+    if byline and text and byline.casefold() not in text.casefold():
+        text = f"By {byline}\n\n{text}"
+    meta = {"byline": byline} if byline else {}
+    return [Document(raw.id, text, title, url, date, meta=meta), *reviews]
+
+
+def text_of_markup(markup: str) -> str:
+    """All the visible text, for HTML that is no web page."""
+    body = _parse(markup).body
+    return join_blocks(read_blocks(body)[0]) if body is not None else ""
+
+
+def _parse(markup: str) -> LexborHTMLParser:
+    """Parsing takes time in the square of the nesting, so that is estimated first."""
+    tags = markup.count("<")
+    if tags > MAX_TAGS:
+        raise Unreadable(f"has more than the limit of {MAX_TAGS:,} tags")
+    if tags > MAX_NESTING:
+        depth = 0
+        still_open: Counter[str] = Counter()
+        for tag in map(str.lower, _TAG.findall(markup)):
+            if tag[0] != "/" and tag not in _NEED_NO_END:
+                still_open[tag] += 1
+                depth += 1
+            elif tag in ("/td", "/tr", "/li"):  # these close whatever was left open in them
+                depth -= still_open.pop("font", 0) + still_open.pop("b", 0)
+            elif still_open[tag[1:]] and tag[0] == "/":
+                still_open[tag[1:]] -= 1
+                depth -= 1
+            if depth > MAX_NESTING:
+                raise Unreadable(f"nested deeper than the limit of {MAX_NESTING:,} elements")
+    return LexborHTMLParser(markup)
