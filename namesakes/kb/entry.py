@@ -6,10 +6,10 @@ from msgspec import Struct
 
 from namesakes.records import EntityType, Weights
 from namesakes.text.folding import name_key
+from namesakes.text.person_names import natural_order
 
 _QUALIFIER = re.compile(r"\s+\([^()]*\)$")
-# "Ruiz, Ana" and "Smith, John, 1580-1631", as staff lists and authority files write names.
-_INVERTED = re.compile(r"([^,\d]+), ?([^,\d]+?)(?:,[^\d]{0,12}\d.*)?")
+_LIFE_DATES = re.compile(r",[^,\d]{0,12}\d.*")  # "Smith, John, 1580-1631" in authority files
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv", "phd", "md"})
 
 
@@ -36,9 +36,8 @@ class Entry(Struct, omit_defaults=True):
         """The keys of its own name, the natural form last."""
         plain = without_qualifier(self.name)
         forms = [self.name] if plain == self.name else [self.name, plain]
-        inverted = "," in plain and self.type in ("person", None) and _INVERTED.fullmatch(plain)
-        if inverted and name_key(inverted[2]) not in _SUFFIXES:
-            forms.append(f"{inverted[2]} {inverted[1]}")
+        if "," in plain and self.type in ("person", None):
+            forms.append(natural_order(without_qualifier(_LIFE_DATES.sub("", plain))))
         return [key for key in map(name_key, forms) if key]
 
 

@@ -36,6 +36,12 @@ def read_only(database: Path) -> str:
     return f"{database.resolve().as_uri()}?immutable=1"
 
 
+def stamp(file: Path) -> str:
+    """Differs whenever the file has been written to or replaced."""
+    stat = file.stat()
+    return ascii([str(file.resolve()), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns])
+
+
 @contextmanager
 def building(folder: Path) -> Iterator[Path]:
     """Lock the folder and give a place for work files, which stays if the build is cut short."""
@@ -50,7 +56,11 @@ def building(folder: Path) -> Iterator[Path]:
         except sqlite3.OperationalError:
             raise Busy(f"another process is building the knowledge base in {folder}") from None
         work.mkdir(exist_ok=True)
-        yield work
+        try:
+            yield work
+        except BadRequest:  # the same command would only fail again
+            shutil.rmtree(work)
+            raise
         shutil.rmtree(work)
 
 

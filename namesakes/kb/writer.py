@@ -73,7 +73,7 @@ class Writer:
         self._draft, staging = work / "draft.sqlite", work / "staging.sqlite"
         self._draft.unlink(missing_ok=True)
         staging.unlink(missing_ok=True)
-        self._updating = not (afresh or keep) and _can_update(folder)
+        self._updating = not (afresh or keep) and is_whole(folder)
         if self._updating:
             shutil.copyfile(folder / layout.DATABASE, self._draft)
         self._db = sqlite3.connect(self._draft)
@@ -216,7 +216,8 @@ def _person_key(entry: Entry) -> str:
     return keys[-1] if keys and (entry.type or 1 <= keys[-1].count(" ") <= 4) else ""
 
 
-def _can_update(folder: Path) -> bool:
+def is_whole(folder: Path) -> bool:
+    """Whether the folder holds a readable knowledge base that was not cut down."""
     try:
         with KnowledgeBase.open(folder) as old:
             return old.size == old.population

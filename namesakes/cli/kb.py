@@ -1,0 +1,126 @@
+"""`namesakes kb`: building a knowledge base, and looking into one."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from namesakes.cli.options import json_option, print_json
+
+
+@click.group()
+def kb() -> None:
+    """Build a knowledge base, or look a name up in one."""
+
+
+@kb.command()
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True, type=Path)
+@click.option("--out", required=True, type=Path, metavar="DIR", help="The folder to build it in.")
+@click.option(
+    "--lang",
+    "langs",
+    multiple=True,
+    metavar="L",
+    help="Take Wikidata's names in this language; repeat for more, the main one first. "
+    "[default: those of the Wikipedia dumps, else en]",
+)
+@click.option("--for-index", metavar="X", help="Keep only what this index's names could mean.")
+def build(
+    sources: tuple[Path, ...], out: Path, langs: tuple[str, ...], for_index: str | None
+) -> None:
+    """Build from MediaWiki XML dumps, Wikidata JSON dumps, or entries in JSON lines or CSV.
+
+    After an interruption, the same command carries on where it stopped.
+    """
+    from contextlib import closing
+
+    from namesakes.api.knowledge import could_be_meant
+    from namesakes.kb import building
+    from namesakes.store import open_store
+
+    keep = None
+    if for_index:
+        with closing(open_store(for_index)) as store:
+            keep = could_be_meant(store)
+    with progress_bars() as progress:
+        report = building.build(sources, out, langs=langs, keep=keep, progress=progress)
+    for problem in report.problems:
+        click.echo(problem, err=True)
+    notes = [f"{report.entries:,} {'entry' if report.entries == 1 else 'entries'} in {out}"]
+    if keep:
+        notes.append(f"{report.left_out:,} others have no name in the index")
+    if report.resumed:
+        notes.append("carried on from an interrupted build")
+    if report.skipped:
+        shown = "" if report.skipped == len(report.problems) else ", the first of them listed above"
+        notes.append(f"{report.skipped:,} skipped{shown}")
+    click.echo("; ".join(notes) + ".", err=True)
+    if report.skipped:
+        raise SystemExit(1)
+
+
+@kb.command()
+@click.argument("folder", metavar="DIR", type=Path)
+@click.argument("name", required=False)
+@json_option
+def show(folder: Path, name: str | None, as_json: bool) -> None:
+    """Show what NAME, or an ID, can mean. Without one, list every entry.
+
+    With --json the lines are whole entries, in the form that --kb and `kb build` read.
+    """
+    from namesakes.errors import NotFound
+    from namesakes.kb import KnowledgeBase
+    from namesakes.text.folding import name_key
+
+    with KnowledgeBase.open(folder) as base:
+        entries, priors = base.scan(), {}
+        if name is not None:
+            for meanings in base.candidates([name_key(name)]).values():
+                priors = {candidate.id: candidate.prior for candidate in meanings.candidates}
+            if not (found := base.entries([name, *priors])):
+                raise NotFound(f"no entry in {folder} has the name or ID {name!r}")
+            entries = iter(found.values())
+        for entry in entries:
+            if as_json:
+                print_json(entry)
+            else:
+                prior = [f"{priors[entry.id]:.0%}"] if entry.id in priors else []
+                click.echo(
+                    "\t".join([entry.id, entry.name, entry.type or "", entry.description, *prior])
+                )
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
+    """A bar for each step on a terminal; in a log, a line every half minute."""
+    import time
+
+    from rich import progress as rich
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    columns = (
+        rich.TextColumn("{task.description}", markup=False),
+        rich.BarColumn(),
+        rich.TaskProgressColumn(),
+        rich.TimeRemainingColumn(elapsed_when_finished=True),
+    )
+    tasks: dict[str, rich.TaskID] = {}
+    pause = 0.1 if console.is_terminal else 30
+    due = time.monotonic() + pause
+
+    def update(step: str, done: int, total: int) -> None:
+        nonlocal due
+        if step not in tasks:
+            tasks[step] = bars.add_task(step, total=total)
+            if not console.is_terminal:
+                click.echo(step, err=True)
+        if (is_due := time.monotonic() >= due) or done == total:
+            due = time.monotonic() + pause
+            bars.update(tasks[step], completed=done)
+            if is_due and not console.is_terminal:
+                click.echo(f"{step}: {done / max(total, 1):.0%}", err=True)
+
+    with rich.Progress(*columns, console=console, disable=not console.is_terminal) as bars:
+        yield update

@@ -1,0 +1,1 @@
+"""Entries from Wikimedia's dumps: read into a work database, then counted and joined there."""
