@@ -1,0 +1,1 @@
+"""Trains the tagger by distilling larger models."""

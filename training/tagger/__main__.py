@@ -1,0 +1,43 @@
+"""Rebuilds the tagger's weights: python -m training.tagger"""
+
+import argparse
+from pathlib import Path
+
+from training.corpus import DATA, MODELS, ROOT
+from training.tagger.augment import Augmenter
+from training.tagger.labels import reconcile
+from training.tagger.lexicon import build_lexicon, people
+from training.tagger.phrases import Phrases
+from training.tagger.student import Student
+from training.tagger.teachers import SOURCES, labelled, split
+
+_TOKENS = {"en": 60_000_000, "nl": 20_000_000}
+
+
+def train(lang: str, data: Path, cache: Path, out: Path) -> None:
+    passages = [
+        passage
+        for source in SOURCES[lang]
+        for paragraph in split(labelled(lang, source, data, cache))[0]
+        if (passage := reconcile(paragraph, lang, source))
+    ]
+    augmenter = Augmenter(Phrases(lang, passages, people(data)))
+    student = Student(build_lexicon(lang, data))
+    student.fit(augmenter.documents(passages), _TOKENS[lang])
+    student.save(out / f"{lang}.npz")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--lang", choices=SOURCES, action="append", help="default: all")
+    parser.add_argument("--data", type=Path, default=DATA)
+    parser.add_argument("--cache", type=Path, default=ROOT / "build" / "teachers")
+    parser.add_argument("--out", type=Path, default=MODELS / "tagger")
+    options = parser.parse_args()
+    options.cache.mkdir(parents=True, exist_ok=True)
+    for lang in options.lang or SOURCES:
+        train(lang, options.data, options.cache, options.out)
+
+
+if __name__ == "__main__":
+    main()

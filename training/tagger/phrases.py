@@ -1,0 +1,102 @@
+"""Draws labelled names and other short phrases, to build or alter passages with."""
+
+from collections.abc import Iterable
+from random import Random
+
+from msgspec.structs import replace
+
+from namesakes.text.network import BEGIN, INSIDE, OUTSIDE
+from namesakes.text.tokens import Gap, tokenize
+from training.tagger.labels import OTHER, PERSON, TAG, UNKNOWN, Passage, Token, names_in
+
+_PARTICLES = ("van", "de", "van der", "van den", "van de", "ter", "den", "Van", "De", "Van den")
+_DESCRIBING = {TAG["NOUN"], TAG["ADJ"]}
+
+
+def copy(passage: Passage) -> Passage:
+    return list(map(replace, passage))
+
+
+class Phrases:
+    def __init__(self, lang: str, passages: Iterable[Passage], people: list[str]) -> None:
+        self.lang = lang
+        self.random = Random(0)
+        self._people = [name.split() for name in people]
+        self._nouns: list[Passage] = []
+        distinct: dict[tuple[int, bool], dict[str, Passage]] = {}
+        for passage in passages:
+            for first, last in names_in(passage):
+                name = passage[first:last]
+                if not (name[0].type == OTHER and name[-1].pos == TAG["ADJ"]):
+                    spelling = " ".join(token.word for token in name)
+                    distinct.setdefault((name[0].type, len(name) > 1), {})[spelling] = name
+            self._collect_nouns(passage)
+        self._names = {key: list(names.values()) for key, names in distinct.items()}
+
+    def chance(self, probability: float) -> bool:
+        return self.random.random() < probability
+
+    def plain(self, text: str) -> Passage:
+        words, _, _, gaps = tokenize(text, self.lang)
+        tokens = [
+            Token(word, gap, UNKNOWN if word[0].isalnum() else TAG["PUNCT"])
+            for word, gap in zip(words, gaps, strict=True)
+        ]
+        tokens[0].gap = Gap.SPACE
+        return tokens
+
+    def named(self, text: str, kind: int) -> Passage:
+        tokens = self.plain(text)
+        for token in tokens:
+            token.boundary, token.type = INSIDE, kind
+            token.pos = TAG["PROPN"] if token.pos == UNKNOWN else token.pos
+        tokens[0].boundary = BEGIN
+        return tokens
+
+    def noun(self) -> Passage:
+        return copy(self.random.choice(self._nouns))
+
+    def name(self, kind: int, several_words: bool) -> Passage:
+        if kind == PERSON:
+            return self.person("{given} {surname}" if several_words else "{surname}")
+        name = copy(self.random.choice(self._names.get((kind, several_words)) or self._nouns))
+        name[0].gap, name[0].opens = Gap.SPACE, False
+        return name
+
+    def person(self, form: str) -> Passage:
+        """`form` is a format of `given`, `surname`, `SURNAME`, `initials` and `INITIALS`."""
+        choice, chance = self.random.choice, self.chance
+        given, *rest = choice(self._people)
+        surname = " ".join(rest) if chance(0.3) and "given" in form else choice(self._people)[-1]
+        if " " not in surname:
+            if chance(0.15 if self.lang == "nl" else 0.015):
+                surname = f"{choice(_PARTICLES)} {surname}"
+            elif chance(0.006):
+                surname = f"{choice(('al', 'Al', 'el'))}-{surname}"
+            elif chance(0.02):
+                surname += f"-{choice(self._people)[-1]}"
+        letters = [given[0], *(choice(self._people)[0][0] for _ in range(choice((0, 0, 1))))]
+        if chance(0.12):
+            given += f" {choice(self._people)[0][0]}{choice(('.', '.', '.', ''))}"
+        elif chance(0.06):
+            given += " " + choice(("{}", "{}", "{}", '"{}"')).format(choice(self._people)[0])
+        text = form.format(
+            given=given,
+            surname=surname,
+            SURNAME=surname.upper(),
+            initials=choice((". ", ".")).join(letters) + ".",
+            INITIALS="".join(letters),
+        )
+        if "given" in form and chance(0.025):
+            text += choice((" Jr.", ", Jr.", " Jr", " Sr.", " III", " II"))
+        return self.named(text, PERSON)
+
+    def _collect_nouns(self, passage: Passage) -> None:
+        run: Passage = []
+        for token in passage:
+            if token.pos in _DESCRIBING and token.boundary == OUTSIDE and token.word.isalpha():
+                run.append(token)
+                continue
+            if run and run[-1].pos == TAG["NOUN"] and (len(run) > 1 or self.chance(0.3)):
+                self._nouns.append([Token(part.word, pos=part.pos) for part in run[-3:]])
+            run = []
