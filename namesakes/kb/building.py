@@ -82,7 +82,8 @@ def _add_dumps(
     from namesakes.kb.dumps import counting, joining, loading, mediawiki
 
     wikis = [(one, mediawiki.read_site(one)) for one in dumps if one.kind == "mediawiki"]
-    langs = list(langs or dict.fromkeys(site.lang for _, site in wikis)) or ["en"]
+    largest_first = sorted(wikis, key=lambda wiki: -wiki[0].size)
+    langs = list(langs or dict.fromkeys(site.lang for _, site in largest_first)) or ["en"]
     sites = [f"{lang.replace('-', '_')}wiki" for lang in langs] + [site.name for _, site in wikis]
     signature = repr([layout.FORMAT, langs, *(layout.stamp(source.path) for source in dumps)])
     with closing(Staging(work, signature)) as staging:

@@ -6,12 +6,17 @@ This walks mwparserfromhell's tokens: building its tree takes eight times as lon
 import html
 import re
 from collections.abc import Collection
+from typing import Any
 
 from msgspec import Struct
-from mwparserfromhell.parser import CTokenizer, tokens
+from mwparserfromhell.parser import CTokenizer, ParserError, tokens
 from mwparserfromhell.parser.tokenizer import Tokenizer
 
 HEADING = "\x01"  # stands in the text where a heading was
+_MOST_CHARACTERS = 4_000_000  # twice MediaWiki's own limit
+_MOST_UNCLOSED = 500
+_PAIRS = [("{{", "}}"), ("[", "]"), ("{|", "|}"), ("<!--", "-->")]
+_START_TAG = re.compile(r"<(?!w?br|hr|li\b|t[dhr]\b|d[dt]\b)[a-z][^<>]*+(?<!/)>", re.IGNORECASE)
 _CITATION = re.compile(r"<ref(?:\s[^<>]*)?(?<!/)>[^<]*</ref>|<ref\s[^<>]*/>")
 _STYLE = re.compile(r"''+|__[A-Z]+__")
 _TRAIL = re.compile(r"[a-z]*")
@@ -74,9 +79,12 @@ def clean_title(title: str) -> str:
 
 
 def parse(wikitext: str, namespaces: Collection[str], categories: Collection[str]) -> Parsed:
-    """`namespaces` are the lower-case prefixes of titles that are not articles."""
+    """`namespaces` are the lower-case prefixes of titles that are not articles.
+
+    Raises ValueError.
+    """
     page = Parsed()
-    found = (CTokenizer or Tokenizer)().tokenize(_CITATION.sub("", wikitext), 0, True)
+    found = _tokenize(_CITATION.sub("", wikitext))
     # Each open construct has its kind and its parts so far; a part is a list of strings.
     opener: type = tokens.Text
     parts: list[list[str]] = [[]]
@@ -103,6 +111,20 @@ def parse(wikitext: str, namespaces: Collection[str], categories: Collection[str
             parts.append([])
     page.text = _STYLE.sub("", "".join(parts[0]))
     return page
+
+
+def _tokenize(wikitext: str) -> list[Any]:
+    if len(wikitext) > _MOST_CHARACTERS:
+        raise ValueError(f"its text is longer than {_MOST_CHARACTERS:,} characters")
+    # The tokenizer reads to the page's end for each construct that is never closed.
+    unclosed = [wikitext.count(start) - wikitext.count(end) for start, end in _PAIRS]
+    unclosed.append(len(_START_TAG.findall(wikitext)) - wikitext.count("</"))
+    if max(unclosed) > _MOST_UNCLOSED:
+        raise ValueError(f"more than {_MOST_UNCLOSED} brackets or tags are never closed")
+    try:
+        return list((CTokenizer or Tokenizer)().tokenize(wikitext, 0, True))
+    except ParserError as error:
+        raise ValueError("its markup cannot be parsed") from error
 
 
 def _show(page: Parsed, opener: type, closer: type, pieces: list[str]) -> str:
