@@ -55,13 +55,15 @@ def kind_of_content(head: bytes) -> str | None:
     for kind, magic in _MAGIC.items():
         if re.match(magic, head, re.DOTALL):
             return kind
-    text = decode(head[:4096])
+    # Marks of a kind are ASCII, so only UTF-16 needs real decoding.
+    start = head[:4096].removeprefix(b"\xef\xbb\xbf")
+    text = decode(start) if b"\0" in start else start.decode("latin-1")
     if not text.strip() and len(head) <= 4096:
         return EMPTY
     if len(_CONTROL.findall(text)) > max(len(text) // 50, 1) or text.count("\0") * 8 > len(text):
         return "binary"
-    for kind, start in _MARKUP.items():
-        if re.match(_PREAMBLE + start, text, re.DOTALL | re.IGNORECASE):
+    for kind, tag in _MARKUP.items():
+        if re.match(_PREAMBLE + tag, text, re.DOTALL | re.IGNORECASE):
             return kind
     return None
 

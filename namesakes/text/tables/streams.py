@@ -130,14 +130,18 @@ def encoding_of(sample: bytes, declared: str | None = None) -> str:
     errors = text.count("\ufffd") - sample.count("\ufffd".encode())
     if errors * 3 <= len(sample.translate(None, _ASCII)) and sample.count(0) * 4 <= len(sample):
         return "utf-8-sig"
+    if declared and b"\0" not in sample:
+        return declared
     import chardet
 
+    start = max(text.find("\ufffd") - 1000, 0) // 4 * 4
     guess = chardet.detect(
-        sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True
+        sample[start : start + 8192],
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        prefer_superset=True,
     )
     # A few accents are too little to go on, and Western European is by far the likeliest.
-    found = guess["encoding"] if guess["encoding"] and guess["confidence"] > 0.05 else "cp1252"
-    return found if found.lower().startswith("utf") else declared or found
+    return guess["encoding"] if guess["encoding"] and guess["confidence"] > 0.05 else "cp1252"
 
 
 def decode(data: bytes, declared: str | None = None) -> str:

@@ -9,7 +9,7 @@ from namesakes.indexer.readers.html import schema
 from namesakes.indexer.readers.html.blocks import join_blocks, read_blocks
 from namesakes.indexer.readers.html.content import select_content
 from namesakes.indexer.readers.html.metadata import Metadata
-from namesakes.indexer.readers.html.reviews import find_reviews, read_reviews
+from namesakes.indexer.readers.html.reviews import find_reviews, read_reviews, without_reviews
 from namesakes.indexer.readers.items import Raw, Skipped
 from namesakes.indexer.readers.plain import decode_page
 from namesakes.records import Document
@@ -51,7 +51,9 @@ def parse_page(raw: Raw) -> list[Document | Skipped]:
             thing["@node"].decompose()
     text = ""
     if tree.body is not None:
-        blocks = select_content(*read_blocks(tree.body), is_article)
+        blocks = select_content(*read_blocks(tree.body), title, is_article)
+        if reviews:
+            blocks = without_reviews(blocks, reviews)
         if len(blocks) > 1 and blocks[0].text == title:
             del blocks[0]
         text = join_blocks(blocks)

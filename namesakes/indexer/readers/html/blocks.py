@@ -6,26 +6,23 @@ from typing import Any
 
 LINE, PARAGRAPH = 1, 2  # the gap before a block
 HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
-_GAPS = dict.fromkeys(
-    "div li dt dd tr td th caption center address form fieldset legend details summary nav "
-    "header footer aside main body figcaption menu dir hgroup marquee dialog".split(),
-    LINE,
-) | dict.fromkeys(
-    [
-        *HEADINGS,
-        *"p blockquote pre xmp listing plaintext ul ol dl table article section".split(),
-        "figure",
-        "hr",
-    ],
-    PARAGRAPH,
-)
+_LINES = "div li dt dd tr td th caption center address form fieldset legend details summary nav "
+_LINES += "header footer aside main body figcaption menu dir hgroup marquee dialog"
+_PARAGRAPHS = "p blockquote pre xmp listing plaintext ul ol dl table article section figure hr"
+_GAPS = dict.fromkeys(_LINES.split(), LINE)
+_GAPS |= dict.fromkeys([*HEADINGS, *_PARAGRAPHS.split()], PARAGRAPH)
+_LINK = -1
+_CELLS = {"td", "th"}
 _PREFORMATTED = {"pre", "xmp", "listing", "plaintext"}
-_UNSEEN = frozenset(
-    "script style noscript template svg iframe object applet embed video audio canvas select "
-    "datalist textarea button input img map head title noembed annotation rt -comment".split()
-)
+_STYLING = {"font", "b", "tbody", "strong", "em", "u"}
+_NOT_TEXT = "script style noscript template svg iframe object applet embed video audio canvas "
+_NOT_TEXT += "select datalist textarea button input img map head title noembed annotation rt"
+_UNSEEN = frozenset(_NOT_TEXT.split())
+_COLUMN_GAP = re.compile(r"\s{2,}|\t")
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_FOR_SCREEN_READERS = re.compile(r"sr-only|screen-?reader|visually-?hidden|skip-?(?:link|to|nav)")
+_FOR_SCREEN_READERS = re.compile(
+    r"sr-only|screen-?reader|visually-?hidden|off-?screen|skip-?(?:link|to|nav)"
+)
 _INVISIBLE = re.compile("[\u00ad\u200b\ufeff]")
 
 
@@ -57,73 +54,85 @@ def read_blocks(body: Any) -> tuple[list[Block], list[Box]]:
     parts: list[str] = []
     linked = gap = in_link = in_pre = 0
 
-    def end_line(next_gap: int) -> None:
+    def end_line() -> None:
         nonlocal linked, gap
         text = "".join(parts)
         if not text.isascii():
             text = _INVISIBLE.sub("", text)
-        text = re.sub(r" *(?:\t|  )\s*", "\t", text.strip()) if in_pre else " ".join(text.split())
+        text = _COLUMN_GAP.sub("\t", text.strip()) if in_pre else " ".join(text.split())
         if text:
-            blocks.append(Block(text, min(linked, len(text)), gap, box))
+            blocks.append(Block(text, min(linked, len(text)) if linked else 0, gap, box))
             gap = 0
         parts.clear()
-        linked, gap = 0, max(gap, next_gap)
+        linked = 0
 
-    # No recursion: unclosed tags nest old pages thousands deep.
-    above: list[tuple[Any, str]] = []
+    # This loop is most of the cost of a crawl, hence its shape. It does not recurse, because
+    # unclosed tags nest old pages thousands deep.
+    above: list[tuple[Any, int]] = []  # open elements, each with its gap or else _LINK or 0
     node = body.first_child
     while node is not None or above:
         if node is None:
-            node, tag = above.pop()
-            if tag in _GAPS:
-                end_line(_GAPS[tag])
-                in_pre -= tag in _PREFORMATTED
+            node, role = above.pop()
+            if role > 0:
+                if parts:
+                    end_line()
+                if role > gap:
+                    gap = role
+                if in_pre and box.tag in _PREFORMATTED:
+                    in_pre -= 1
                 box.end = len(blocks)
                 box = box.parent or box
-            elif tag == "link":
+            elif role:
                 in_link -= 1
-        elif (tag := node.tag) == "-text":
-            text = node.text_content
+        elif (text := node.text_content) is not None:
             if in_pre:
                 *finished, text = text.split("\n")
                 for line in finished:
                     parts.append(line)
-                    end_line(LINE if "".join(parts).strip() else PARAGRAPH)
-            if parts or not text.isspace():
+                    end_line()
+                    gap = PARAGRAPH if gap else LINE
+            if parts or (text and not text.isspace()):
                 parts.append(text)
                 if in_link:
                     linked += len(text.strip()) + 1
-        elif tag == "br":
-            end_line(LINE if parts else PARAGRAPH)
-        elif tag not in _UNSEEN and (child := node.first_child) is not None:
-            attributes = node.attributes
-            if not attributes or not _is_hidden(tag, attributes):
-                if tag in _GAPS:
-                    end_line(_GAPS[tag])
-                    in_pre += tag in _PREFORMATTED
-                    box = Box(tag, attributes, box, len(blocks), cell=box.cell)
-                    boxes.append(box)
-                    if tag in ("td", "th"):
-                        box.cell = box
-                elif tag == "a" and not (attributes.get("href") or "mailto:").startswith("mailto:"):
-                    tag = "link"
-                    in_link += 1
-                above.append((node, tag))
+        elif role := _GAPS.get(tag := node.tag, 0):
+            if parts:
+                end_line()
+            if role > gap:
+                gap = role
+            if (child := node.first_child) is not None:
+                box = Box(tag, node.attributes, box, len(blocks), 0, box.cell)
+                boxes.append(box)
+                if tag in _CELLS:
+                    box.cell = box
+                elif tag in _PREFORMATTED:
+                    in_pre += 1
+                above.append((node, role))
                 node = child
                 continue
-        elif tag in _GAPS:
-            end_line(_GAPS[tag])
+        elif tag == "br":
+            if parts:
+                end_line()
+            gap = PARAGRAPH if gap else LINE
+        elif tag not in _UNSEEN and (child := node.first_child) is not None:
+            attributes = {} if tag in _STYLING else node.attributes
+            if not attributes or not _is_unseen(attributes):
+                if (href := attributes.get("href")) and not href.startswith("mailto:"):
+                    role = _LINK
+                    in_link += 1
+                above.append((node, role))
+                node = child
+                continue
         node = node.next
-    end_line(LINE)
+    end_line()
     boxes[0].end = len(blocks)
     return blocks, boxes
 
 
-def _is_hidden(tag: str, attributes: dict[str, Any]) -> bool:
+def _is_unseen(attributes: dict[str, Any]) -> bool:
     """For inline elements only. A hidden box may be the whole page, waiting for a script."""
-    if tag in _GAPS:
-        return False
-    return is_hidden(attributes) or bool(_FOR_SCREEN_READERS.search(attributes.get("class") or ""))
+    names = attributes.get("class")
+    return is_hidden(attributes) or bool(names and _FOR_SCREEN_READERS.search(names))
 
 
 def is_hidden(attributes: dict[str, Any]) -> bool:

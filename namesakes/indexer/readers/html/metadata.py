@@ -7,10 +7,10 @@ from namesakes.indexer.readers.dates import sure_date
 from namesakes.indexer.readers.html.schema import Thing, text_of, type_of
 
 _DATE_TAGS = (
-    "article:published_time datepublished og:published_time citation_publication_date "
-    "citation_date dc.date.issued dcterms.issued dcterms.created dc.date dcterms.date date "
-    "pubdate publishdate publish-date publish_date parsely-pub-date sailthru.date"
-).split()
+    *("article:published_time", "datepublished", "og:published_time", "citation_publication_date"),
+    *("citation_date", "dc.date.issued", "dcterms.issued", "dcterms.created", "dc.date", "date"),
+    *("dcterms.date", "pubdate", "publishdate", "publish-date", "publish_date", "sailthru.date"),
+)
 _DATE_ELEMENTS = '[itemprop="datePublished"], time[pubdate], article time, .published, .entry-date'
 _DATE_IN_URL = re.compile(r"/((?:19|20)\d\d[/-]\d\d[/-]\d\d)\b")
 _AUTHOR_TAGS = ("author", "article:author", "byl", "dc.creator", "citation_author")

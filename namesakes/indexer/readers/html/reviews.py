@@ -3,13 +3,16 @@
 from collections import Counter
 
 from namesakes.indexer.readers.dates import sure_date
+from namesakes.indexer.readers.html.blocks import Block
 from namesakes.indexer.readers.html.schema import Thing, first, text_of, type_of
 from namesakes.indexer.readers.ids import digest
 from namesakes.indexer.readers.items import Skipped
 from namesakes.indexer.readers.ratings import find_scale, read_rating, stars
 from namesakes.records import Document
+from namesakes.text.folding import folded_words
 
 _REVIEW_TYPES = {"review", "userreview", "criticreview", "employerreview"}
+_LONGEST_NAME = 200  # some shops give a description for a name
 
 
 def find_reviews(things: list[tuple[Thing, Thing | None]]) -> list[tuple[Thing, Thing | None]]:
@@ -37,7 +40,8 @@ def read_reviews(
             skipped.append(Skipped("empty review"))
             continue
         author = text_of(review.get("author"))
-        product = text_of(review.get("itemReviewed")) or text_of(owner) or page_product
+        names = text_of(review.get("itemReviewed")), text_of(owner), page_product, page_title
+        product = next((name for name in names if 0 < len(name) <= _LONGEST_NAME), "")
         title = text_of(review.get("headline") or review.get("name"))
         # A page may give the same review as JSON-LD and as microdata.
         key = f"{page_id}#review-{digest(''.join(text.split()), author)}"
@@ -46,7 +50,7 @@ def read_reviews(
             Document(
                 key,
                 text,
-                "" if title in (author, product) else title,
+                "" if title == product or (author and author in title) else title,
                 date=sure_date(text_of(review.get("datePublished") or review.get("dateCreated"))),
                 product=" ".join(product.split()) or None,
                 rating=stars(rating[0], rating[1] or scale) if rating else None,
@@ -55,6 +59,24 @@ def read_reviews(
             ),
         )
     return [*documents.values(), *skipped]
+
+
+def without_reviews(blocks: list[Block], reviews: list[Document | Skipped]) -> list[Block]:
+    """Takes the reviews as shown, and their writers' names, out of the page's own text."""
+    documents = [review for review in reviews if isinstance(review, Document)]
+    lines = {line[:40] for d in documents for line in map(_squeezed, d.content.split("\n")) if line}
+    authors = {_squeezed(d.meta["author"]) for d in documents[:1000] if d.meta}
+
+    def is_review(block: Block) -> bool:
+        text = _squeezed(block.text)
+        signed = len(text) < 150 and any(f" {author} " in f" {text} " for author in authors)
+        return signed or text[:40] in lines
+
+    return [block for block in blocks if not is_review(block)]
+
+
+def _squeezed(text: str) -> str:
+    return " ".join(folded_words(text))
 
 
 def _rating(review: Thing) -> tuple[float, float | None] | None:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from namesakes.indexer.readers.html.blocks import join_blocks, read_blocks
 from namesakes.text.tables.json_rows import storable
 
 Thing = dict[str, Any]
@@ -90,8 +91,6 @@ def text_of(value: Any) -> str:
     if isinstance(value, dict):
         return text_of(value.get("name") or value.get("@value"))
     if hasattr(value, "mem_id"):
-        from namesakes.indexer.readers.html.blocks import join_blocks, read_blocks
-
         return join_blocks(read_blocks(value)[0])
     text = html.unescape(str(value)) if value is not None else ""
     return _TAG.sub("", re.sub(r"(?i)<br ?/?>|</p>", "\n", text)).strip()
