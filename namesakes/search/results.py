@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from namesakes.records import Document, EntityType, Polarity, Review, Span, TextField
 
+PreviewKind = Literal["supporting", "context", "keyword"]
+
 
 class Card(Struct):
     """A canonical entity, with enough to choose it by."""
@@ -26,7 +28,7 @@ class Preview(Struct):
     """A stretch of a document on one line, with "…" where a sentence was cut."""
 
     text: str
-    kind: Literal["supporting", "context", "keyword"]
+    kind: PreviewKind
     polarity: Polarity | None = None
     highlights: list[Span] = []  # into `text`, in order, not overlapping
     aspects: list[str] = []

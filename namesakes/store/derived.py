@@ -3,12 +3,13 @@
 import re
 import zlib
 
-from namesakes.records import Entity, Record, Weights
+from namesakes.records import Chain, Entity, Record, Weights
 from namesakes.text.folding import name_key
+from namesakes.text.names import lookup_keys
 
 # Facets that the stores add. The underscore keeps them apart from users' fields.
 ENTITY = "_entity"  # the IDs that its chains are stored under
-NAME = "_name"  # the `name_key` of each chain's name and of each mention
+NAME = "_name"  # the `lookup_keys` of its chains' names
 TYPE = "_type"  # its chains' types
 PROFESSION = "_profession"
 YEAR = "_year"
@@ -31,15 +32,12 @@ def texts_of(record: Record) -> list[str]:
 
 def facets_of(record: Record) -> dict[str, list[str]]:
     """`Record.facets` and the added ones, each value once."""
-    content = record.document.content
-    names = {chain.name for chain in record.chains}
-    names.update(content[start:end] for chain in record.chains for start, end in chain.mentions)
     draw = zlib.crc32(record.id.encode())
     day, date = day_of(record), record.document.date or ""
-    facets = {
+    facets: dict[str, list[str]] = {
         **record.facets,
         ENTITY: [chain.entity for chain in record.chains if chain.entity],
-        NAME: [name_key(name) for name in names],
+        NAME: [key for chain in record.chains for key in lookup_keys(chain.name, chain.type)],
         TYPE: [chain.type for chain in record.chains],
         PROFESSION: [
             profession
@@ -82,16 +80,14 @@ def day_of(record: Record) -> int | None:
     return day_number((record.document.date or "")[:10], unknown=1)
 
 
+def is_decision(chain: Chain) -> bool:
+    """Whether giving it an entity took a choice: other things of one name are taken to be one."""
+    return bool(chain.entity and chain.mentions and (chain.type == "person" or chain.link))
+
+
 def confidence_of(record: Record) -> float | None:
-    """How sure its most doubtful decision on a person or a knowledge-base link was."""
-    return min(
-        (
-            chain.confidence
-            for chain in record.chains
-            if chain.entity and chain.mentions and (chain.type == "person" or chain.link)
-        ),
-        default=None,
-    )
+    """How sure its most doubtful decision was."""
+    return min((chain.confidence for chain in record.chains if is_decision(chain)), default=None)
 
 
 def full_keys(entity: Entity) -> set[str]:

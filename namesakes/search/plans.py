@@ -1,0 +1,120 @@
+"""A query once it is understood, and the store queries that follow from it."""
+
+from msgspec import Struct
+
+from namesakes.records import Entity, Record
+from namesakes.search.cards import stored_ids
+from namesakes.search.parsing import Term
+from namesakes.search.request import Request
+from namesakes.search.spotting import Spot
+from namesakes.store import derived
+from namesakes.store.protocol import Store
+from namesakes.store.query import AllOf, AnyOf, Dated, Facet, Mentions, Order, Query, Text
+
+NOTHING = AnyOf(())
+_LAST_DAY = 99_99_99_99
+
+
+class Plan(Struct):
+    store: Store
+    request: Request
+    names: list[Spot]
+    words: list[Term]  # what is neither a name nor excluded
+    excluded: list[Term]
+    selections: list[Entity]
+    narrowed: dict[str, list[Entity]] = {}  # by key: the choices left by a type or profession
+    words_optional: bool = False
+    _records: dict[str, Record] = {}
+
+    @property
+    def query(self) -> Query:
+        """What the hits match."""
+        return self.unassigned if self.request.unassigned else self.assigned
+
+    @property
+    def order(self) -> Order:
+        has_words = self.names or self.words or self.selections
+        return (
+            "newest" if self.request.order == "relevance" and not has_words else self.request.order
+        )
+
+    @property
+    def assigned(self) -> Query:
+        if self.request.query.strip() and not (self.names or self.words or self.excluded):
+            return NOTHING
+        parts = [part for name in self.names for part in self._meaning(name)]
+        # How often a document names someone says how much it is about them.
+        prefer = [Text(term.text) for name in self.names if name.selected for term in name.terms]
+        if not self.names and not self.words:
+            prefer = [Text(entity.name.rpartition(" ")[2]) for entity in self.selections]
+        return self._with_the_rest(parts, prefer)
+
+    @property
+    def unassigned(self) -> Query:
+        """The documents that hold a name of the query, but have no entity that answers to it."""
+        if not self.names:
+            return NOTHING
+        strays = [_stray(name) for name in self.names]
+        if len(strays) == 1:
+            return self._with_the_rest(strays, [])
+        each = [
+            AnyOf((*self._meaning(n), stray)) for n, stray in zip(self.names, strays, strict=True)
+        ]
+        return self._with_the_rest([*each, AnyOf(tuple(strays))], [])
+
+    def records(self, ids: list[str]) -> list[Record]:
+        """Those that still exist. Choosing and previewing mostly read the same ones."""
+        if unread := [id for id in ids if id not in self._records]:
+            self._records.update(self.store.records(unread))
+        return [self._records[id] for id in ids if id in self._records]
+
+    def _meaning(self, name: Spot) -> list[Query]:
+        if name.selected:
+            each = [Mentions(stored_ids([entity])) for entity in name.selected]
+            return [each[0] if len(each) == 1 else AllOf(tuple(each))]
+        plain = AllOf(tuple(Text(term.text) for term in name.terms))
+        if name.key in self.narrowed:
+            return [AllOf((Mentions(stored_ids(self.narrowed[name.key])),), prefer=plain.parts)]
+        if name.terms[0].quoted or not name.usual:
+            return [plain]
+        return [AnyOf((plain, *name.recognised))]
+
+    def _with_the_rest(self, parts: list[Query], prefer: list[Text]) -> Query:
+        named = {entity.id for name in self.names for entity in name.selected}
+        parts = parts + [Mentions(stored_ids([e])) for e in self.selections if e.id not in named]
+        texts = [Text(term.text) for term in self.words]
+        if self.words_optional:
+            prefer = prefer + texts
+        elif self.request.any_word and texts:
+            parts.append(AnyOf(tuple(texts)))
+        elif self.names or not all(term.stop_word_in for term in self.words):
+            parts += map(_unless_stop_word, self.words)
+        else:
+            parts += texts
+        without = tuple(Text(term.text) for term in self.excluded)
+        return AllOf(tuple(dict.fromkeys(parts + self._filters())), without, tuple(prefer))
+
+    def _filters(self) -> list[Query]:
+        request = self.request
+        filters: list[Query] = [Facet(name, tuple(v)) for name, v in request.facets.items()]
+        if request.since or request.until:
+            first = derived.day_number(request.since or "") or 0
+            last = derived.day_number(request.until or "", unknown=99) or _LAST_DAY
+            filters.append(Dated(first, last))
+        if not self.names:
+            wanted = {derived.TYPE: request.type, derived.PROFESSION: request.profession}
+            filters += [Facet(name, (value,)) for name, value in wanted.items() if value]
+        return filters
+
+
+def _unless_stop_word(term: Term) -> Query:
+    """ "door" need not occur in a Dutch document, but must in an English one."""
+    languages = term.stop_word_in
+    return AnyOf((Text(term.text), Facet("lang", languages))) if languages else Text(term.text)
+
+
+def _stray(name: Spot) -> Query:
+    # Ruling out the recognised first leaves few documents in which to check the words' order.
+    unrecognised = AllOf(tuple(map(Text, name.key.split())), without=name.recognised)
+    selected = Mentions(stored_ids(name.selected))
+    return AllOf((unrecognised, name.written), without=(selected,))

@@ -1,0 +1,153 @@
+"""The one sentence that shows why a document was found."""
+
+import re
+from collections.abc import Sequence
+
+from namesakes.records import Chain, Record, Review, Snippet, Span
+from namesakes.search.highlighting import Found, Highlighter
+from namesakes.search.results import Preview, PreviewKind
+
+LENGTH = 260  # characters
+_LEAD = 80  # at most this many before the first highlight, when a sentence is cut
+_SENTENCES_READ = 40
+_SPACE = re.compile(r"(?:\s|<br\s*/?>)+", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"(?<=[^\W_]{3})[.!?][\"”’)]*\s+|[。！？]|\n\s*\n|\n(?=[^a-z])")
+
+
+class Previewer:
+    """Previews of one record for one query."""
+
+    def __init__(self, record: Record, words: Sequence[str], names: Sequence[str] = ()) -> None:
+        self._record = record
+        self._content = record.document.content
+        self._words = Highlighter(words, record.lang)
+        self._all = Highlighter([*words, *names], record.lang)
+
+    def of_chains(self, chains: Sequence[Chain]) -> Preview:
+        """The best sentence of their r-contexts."""
+        mentions = [span for chain in chains for span in chain.mentions]
+        sentences = {span for chain in chains for span in chain.context[:_SENTENCES_READ]}
+        if not sentences and not mentions:
+            return self.of_keywords()
+        if not sentences:
+            return self._cut(self._around(*mentions[0]), "keyword", self._words, mentions)
+        best = max(sorted(sentences), key=lambda span: self._worth(span, chains))
+        return self._cut(best, "context", self._words, mentions)
+
+    def of_keywords(self) -> Preview:
+        """The passage with most of the words; else the opening."""
+        opening = self._record.document.text_offset
+        found = self._all.find(self._content, opening)
+        if not found:
+            return self._cut((opening, len(self._content)), "keyword", self._all)
+        densest = max(range(len(found)), key=lambda at: _variety(found[at : at + 8]))
+        return self._cut(self._around(*found[densest][:2]), "keyword", self._all)
+
+    def of_review(
+        self, review: Review, aspects: Sequence[str], polarities: Sequence[str]
+    ) -> tuple[Preview, Preview | None] | None:
+        """The supporting sentence on what was asked, if there is one, and any to the contrary."""
+        main, counter = review.snippet, review.counter_snippet
+        if not main:
+            return None
+        product = Highlighter([self._record.document.product or ""], self._record.lang)
+        asked = self._words.tokens - product.tokens
+        if asked or aspects:
+            sides = polarities or [main.polarity]
+            fits = [(self._fit(o, asked, aspects), o) for o in (main, *review.opinions)]
+            fitting = [(fit, opinion) for fit, opinion in fits if fit]
+            fitting.sort(key=lambda pair: (-pair[0], pair[1].polarity not in sides))
+            if fitting:
+                others = [*(o for _, o in fitting), *([counter, main] if counter else [])]
+                main = fitting[0][1]
+                counter = next((o for o in others if o.polarity != main.polarity), None)
+        return self._supporting(main), self._supporting(counter) if counter else None
+
+    def _fit(self, opinion: Snippet, asked: frozenset[str], aspects: Sequence[str]) -> int:
+        said = self._words.find(self._record.document.text, opinion.start, opinion.end)
+        judged = self._words.find(" ".join(opinion.aspects))
+        tokens = asked.intersection(word.token for word in said + judged)
+        return len(tokens) + 10 * any(aspect in aspects for aspect in opinion.aspects)
+
+    def _supporting(self, snippet: Snippet) -> Preview:
+        shift = self._record.document.text_offset
+        preview = self._cut((snippet.start + shift, snippet.end + shift), "supporting", self._all)
+        preview.polarity, preview.aspects = snippet.polarity, snippet.aspects
+        return preview
+
+    def _worth(self, span: Span, chains: Sequence[Chain]) -> float:
+        start, end = span
+        asked = len({word.token for word in self._words.find(self._content, start, end)})
+        named = sum(any(start <= at < end for at, _ in chain.mentions[:200]) for chain in chains)
+        sentence = self._content[start : min(end, start + 2 * LENGTH)]
+        described = any(chain.description and chain.description in sentence for chain in chains)
+        words = sentence.split()[:20]
+        prose = sum(map(str.islower, words)) >= 4  # rather than a heading or a list of names
+        repeats_title = start < self._record.document.text_offset
+        return 4 * asked + 2 * named + described + prose + (len(words) >= 8) - 3 * repeats_title
+
+    def _around(self, start: int, end: int) -> Span:
+        """From the start of the sentence that holds this span, on through any that fit."""
+        opening = self._record.document.text_offset
+        floor = opening if start >= opening else 0
+        before = [
+            m.end()
+            for m in _SENTENCE_END.finditer(self._content, max(floor, start - LENGTH), start)
+        ]
+        first = before[-1] if before else max(floor, start - 2 * LENGTH)
+        after = [m.end() for m in _SENTENCE_END.finditer(self._content, end, first + LENGTH)]
+        long_enough = after and after[-1] - first > LENGTH // 3
+        return first, after[-1] if long_enough else min(len(self._content), end + 2 * LENGTH)
+
+    def _cut(
+        self, span: Span, kind: PreviewKind, highlighter: Highlighter, mentions: Sequence[Span] = ()
+    ) -> Preview:
+        first, last = span
+        found = highlighter.find(self._content, first, last)
+        marks = [word[:2] for word in found]
+        marks += [(start, end) for start, end in mentions if first <= start and end <= last]
+        start, end = _shortened(self._content, span, marks)
+        inside = [(max(a, start), min(b, end)) for a, b in marks if a < end and b > start]
+        text, highlights = _on_one_line(self._content, (start, end), sorted(inside))
+        lead = "… " if start > first else ""
+        highlights = [(a + len(lead), b + len(lead)) for a, b in highlights]
+        return Preview(f"{lead}{text}{' …' if end < last else ''}", kind, None, highlights)
+
+
+def _variety(found: list[Found]) -> int:
+    return len({word.token for word in found if word.end - found[0].start < LENGTH - _LEAD})
+
+
+def _shortened(content: str, span: Span, marks: list[Span]) -> Span:
+    """At most `LENGTH` characters around the first mark, cut between words where there are any."""
+    first, last = span
+    if last - first <= LENGTH:
+        return span
+    start = first
+    if marks and marks[0][1] > first + LENGTH - _LEAD:
+        start = max(first, min(marks[0][0] - _LEAD, last - LENGTH))
+        if start > first:
+            start = content.find(" ", start, min(start + 30, marks[0][0])) + 1 or start
+    end = start + LENGTH
+    if end >= last:
+        return start, last
+    space = content.rfind(" ", end - 30, end)
+    return start, space if space > start else end
+
+
+def _on_one_line(content: str, span: Span, marks: list[Span]) -> tuple[str, list[Span]]:
+    start, end = span
+
+    def tidied(upto: int) -> str:
+        return _SPACE.sub(" ", content[start:upto]).lstrip()
+
+    text = tidied(end).rstrip()
+    highlights: list[Span] = []
+    for mark in marks:
+        first, last = (min(len(tidied(at)), len(text)) for at in mark)
+        if highlights and first <= highlights[-1][1]:
+            first, reached = highlights.pop()
+            last = max(last, reached)
+        if first < last:
+            highlights.append((first, last))
+    return text, highlights
