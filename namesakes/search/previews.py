@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from namesakes.records import Chain, Record, Review, Snippet, Span
 from namesakes.search.highlighting import Found, Highlighter
 from namesakes.search.results import Preview, PreviewKind
+from namesakes.text.aspects import aspect_names
 
 LENGTH = 260  # characters
 _LEAD = 80  # at most this many before the first highlight, when a sentence is cut
@@ -21,6 +22,8 @@ class Previewer:
         self._record = record
         self._content = record.document.content
         self._words = Highlighter(words, record.lang)
+        # "photos" finds the opinion on "pictures".
+        self._meant = {name for word in words if record.review for name in aspect_names(word)}
         self._all = Highlighter([*words, *names], record.lang)
 
     def of_chains(self, chains: Sequence[Chain]) -> Preview:
@@ -48,28 +51,31 @@ class Previewer:
     ) -> tuple[Preview, Preview | None] | None:
         """The supporting sentence on what was asked, if there is one, and any to the contrary."""
         main, counter = review.snippet, review.counter_snippet
-        if not main:
-            return None
         product = Highlighter([self._record.document.product or ""], self._record.lang)
         asked = self._words.tokens - product.tokens
         if asked or aspects:
-            sides = polarities or [main.polarity]
-            fits = [(self._fit(o, asked, aspects), o) for o in (main, *review.opinions)]
+            sides = polarities or [main.polarity if main else review.polarity]
+            opinions = [main, *review.opinions] if main else review.opinions
+            fits = [(self._fit(opinion, asked, aspects), opinion) for opinion in opinions]
             fitting = [(fit, opinion) for fit, opinion in fits if fit]
             fitting.sort(key=lambda pair: (-pair[0], pair[1].polarity not in sides))
             if fitting:
-                others = [*(o for _, o in fitting), *([counter, main] if counter else [])]
+                others = [*(o for _, o in fitting), *([counter, main] if counter and main else [])]
                 main = fitting[0][1]
                 counter = next((o for o in others if o.polarity != main.polarity), None)
-        return self._supporting(main), self._supporting(counter) if counter else None
+        if not main:
+            return None
+        return self.supporting(main), self.supporting(counter) if counter else None
 
     def _fit(self, opinion: Snippet, asked: frozenset[str], aspects: Sequence[str]) -> int:
         said = self._words.find(self._record.document.text, opinion.start, opinion.end)
         judged = self._words.find(" ".join(opinion.aspects))
         tokens = asked.intersection(word.token for word in said + judged)
-        return len(tokens) + 10 * any(aspect in aspects for aspect in opinion.aspects)
+        filtered_by = any(aspect in aspects for aspect in opinion.aspects)
+        return 10 * filtered_by + len(tokens) + (not self._meant.isdisjoint(opinion.aspects))
 
-    def _supporting(self, snippet: Snippet) -> Preview:
+    def supporting(self, snippet: Snippet) -> Preview:
+        """One of a review's opinions, shortened for display."""
         shift = self._record.document.text_offset
         preview = self._cut((snippet.start + shift, snippet.end + shift), "supporting", self._all)
         preview.polarity, preview.aspects = snippet.polarity, snippet.aspects

@@ -4,6 +4,8 @@ from math import hypot
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import msgspec
+
 from namesakes.errors import NamesakesError
 from namesakes.records import Weights
 from namesakes.store.protocol import Store
@@ -11,16 +13,15 @@ from namesakes.store.protocol import Store
 if TYPE_CHECKING:
     from namesakes.text.topics import TopicModel
 
-TOPICS_FOLDER = "topics"
-
 
 def topic_model(store: Store) -> "TopicModel | None":
     """The model that the index was made with; none if that was the user's own and has gone."""
     from namesakes.text.topics import load_topics
 
-    folder = store.values([TOPICS_FOLDER]).get(TOPICS_FOLDER)
+    settings = store.values(["settings"]).get("settings", b"{}")
+    folder = msgspec.json.decode(settings).get("topics")
     try:
-        return load_topics(Path(folder.decode()) if folder else None)
+        return load_topics(Path(folder) if folder else None)
     except NamesakesError:
         return None
 

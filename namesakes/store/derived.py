@@ -51,7 +51,11 @@ def facets_of(record: Record) -> dict[str, list[str]]:
         SAMPLE: [str(rate) for rate in SAMPLE_RATES if draw % rate == 0],
     }
     return {
-        name: sorted({value[:LONGEST_VALUE] for value in values})
+        name: (
+            sorted({value[:LONGEST_VALUE] for value in values})
+            if len(values) > 1
+            else [values[0][:LONGEST_VALUE]]
+        )
         for name, values in facets.items()
         if values
     }

@@ -1,7 +1,7 @@
 """The Tantivy index, which is derived from the record and can always be made again.
 
-It keeps no note of how far it is. It has caught up when it holds the record's last row and as
-many rows as the record does.
+It keeps no note of how far it is. It has caught up when its last row is the record's, and it holds
+as many.
 """
 
 import shutil
@@ -44,9 +44,11 @@ class State(NamedTuple):
         return cls(*database.rows(sql)[0])
 
     def is_in(self, searcher: tantivy.Searcher) -> bool:
-        return searcher.num_docs == self.documents and (
-            self.last is None or searcher.doc_freq("n", self.last) > 0
-        )
+        if searcher.num_docs != self.documents or self.last is None:
+            return searcher.num_docs == self.documents
+        from_last = tantivy.Query.range_query(schema(), "n", tantivy.FieldType.Unsigned, self.last)
+        newest = searcher.search(from_last, 1, False, order_by_field="n").hits
+        return [n for n, _ in newest] == [self.last]
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Records and queries in Tantivy's terms."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import msgspec
 import tantivy
@@ -36,6 +36,7 @@ def facet_field(name: str) -> str:
     return f"facets.{_facet_key(name)}"
 
 
+@lru_cache
 def _facet_key(name: str) -> str:
     return "f" + name[: derived.LONGEST_VALUE].encode().hex()
 
