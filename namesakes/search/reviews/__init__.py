@@ -1,0 +1,1 @@
+"""What a set of reviews likes and dislikes, aspect by aspect."""

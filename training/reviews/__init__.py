@@ -1,0 +1,1 @@
+"""Training of the review models: `python -m training.reviews`."""
