@@ -11,6 +11,7 @@ Polarity = Literal["positive", "negative"]
 Span = tuple[int, int]
 Weights = dict[str, float]
 
+GIVEN = 2.0  # the confidence of a type that the user gave: nothing overrules it
 _TITLE_BREAK = "\n\n"
 
 
@@ -56,6 +57,11 @@ class Document(Struct, omit_defaults=True):
         shift = self.text_offset
         return ("title", start, end) if start < shift else ("text", start - shift, end - shift)
 
+    def quote(self, span: Span) -> str:
+        """A span of `content` that lies within one field."""
+        field, start, end = self.locate(span)
+        return (self.title if field == "title" else self.text)[start:end]
+
 
 class Link(Struct, omit_defaults=True):
     """The knowledge-base entry that a chain was linked to."""
@@ -79,11 +85,20 @@ class Chain(Struct, omit_defaults=True):
     description: str = ""  # "chairman of General Motors"
     topics: Weights = {}
     properties: Weights = {}  # {"profession:singer": 0.8}
-    clues: dict[str, Weights] = {}  # the resolver's evidence, by kind
+    clues: bytes = b""  # the resolver's evidence: packed, weighted terms
+    terms: list[str] = []  # the most telling of them, readable
+    gender: Literal["m", "f", ""] = ""  # only where a title such as "Mrs" says so
+    born: int = 0
+    type_confidence: float = 1.0
+    reviewed: bool = False  # the product that this review is of
     link: Link | None = None
     entity: str = ""  # empty while pending; may since have become a redirect
     confidence: float = 0.0
     reason: str = ""  # why it was given that entity, for people to read
+
+    @property
+    def has_given_type(self) -> bool:
+        return self.type_confidence == GIVEN
 
 
 class Snippet(Struct, omit_defaults=True):
@@ -114,7 +129,8 @@ class Record(Struct, omit_defaults=True):
     lang: str = ""  # as given, else as detected
     chains: list[Chain] = []
     review: Review | None = None
-    clues: dict[str, Weights] = {}  # evidence that holds for all its chains
+    rejected: list[Chain] = []  # judged not to be names; kept so that this can be undone
+    clues: bytes = b""  # evidence that holds for all its chains
     sketch: str = ""  # equal for near-duplicates
     facets: dict[str, list[str]] = {}  # exact values to filter by: site, lang, aspect …
     models: str = ""  # fingerprint of what annotated it
@@ -153,20 +169,22 @@ class Anchor(Struct, frozen=True):
     document: str
     name: str  # folded
     quote: str
+    entity: str  # whose it is, by this judgement
 
 
 class Judgement(Struct, omit_defaults=True):
     """One entry of the append-only log of corrections."""
 
     number: int
-    kind: Literal["same", "different", "label", "not_a_name", "undo"]
+    kind: Literal["same", "different", "confirmed", "label", "not_a_name", "undo"]
     time: str
     summary: str
     anchors: list[Anchor] = []  # what is judged
-    others: list[Anchor] = []  # what it is the same as, or differs from
+    others: list[Anchor] = []  # the chains that a moved one leaves and joins
     entities: list[str] = []  # the IDs concerned at the time, the destination last
+    one_mention: bool = False  # the anchor is a single mention, not its whole chain
     label: str = ""
-    name: str = ""
+    name: str = ""  # the new name; or, folded, what is never a name from now on
     revokes: int | None = None
 
 

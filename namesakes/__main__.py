@@ -1,0 +1,3 @@
+from namesakes.cli import main
+
+main()

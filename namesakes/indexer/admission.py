@@ -1,0 +1,76 @@
+"""Decides, for each document read, whether it is new, changed, stale or clashing."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from namesakes.indexer.annotation.annotator import digest_of
+from namesakes.indexer.summary import Summary
+from namesakes.records import Document, Problem, Record
+from namesakes.store.protocol import Stamp, Store
+
+
+def lies_within(source: str, root: str) -> bool:
+    return source == root or Path(source).is_relative_to(root)
+
+
+class Admission:
+    def __init__(
+        self,
+        store: Store,
+        summary: Summary,
+        replace: bool,
+        synced: Sequence[str],
+    ) -> None:
+        self._store, self._summary = store, summary
+        self._replace, self._synced = replace, synced
+        self._under_way: dict[str, Stamp] = {}  # admitted, but not yet in the store
+        self.seen: set[str] = set()
+
+    def admit(self, documents: list[Document]) -> list[Document]:
+        """Those that have to be annotated."""
+        stamps = self._store.stamps([document.id for document in documents])
+        admitted = []
+        for document in documents:
+            new = Stamp(document.source, digest_of(document), document.captured, "")
+            old = self._under_way.get(document.id) or stamps.get(document.id)
+            if self._synced:
+                self.seen.add(document.id)
+            if self._is_wanted(document.id, new, old):
+                self._under_way[document.id] = stamps[document.id] = new
+                admitted.append(document)
+        return admitted
+
+    def stored(self, records: Iterable[Record]) -> None:
+        for record in records:
+            stamp = Stamp(record.document.source, record.digest, record.document.captured, "")
+            if self._under_way.get(record.id) == stamp:
+                del self._under_way[record.id]
+
+    def _is_wanted(self, id: str, new: Stamp, old: Stamp | None) -> bool:
+        summary = self._summary
+        if old is None:
+            summary.added += 1
+            return True
+        crawled = bool(new.captured and old.captured)
+        newer = crawled and (new.captured or "") > (old.captured or "")
+        own = new.source == old.source
+        moved = not own and self._has_moved(old.source)
+        if new.digest == old.digest:
+            summary.unchanged += 1
+            return newer or moved
+        if crawled and not newer and not (own and new.captured == old.captured):
+            summary.skipped["older capture"] += 1
+            return False
+        if crawled or own or moved or self._replace:
+            summary.updated += 1
+            return True
+        cause = (
+            f"this ID belongs to another document, from {old.source};"
+            " give --replace to overwrite it or --id-prefix to keep both"
+        )
+        summary.problems.append(Problem(new.source, f"id {id}", cause))
+        return False
+
+    def _has_moved(self, source: str) -> bool:
+        """Whether a document's old file has left a folder that is being synchronised."""
+        return any(lies_within(source, root) for root in self._synced) and not Path(source).exists()

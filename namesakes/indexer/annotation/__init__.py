@@ -1,0 +1,1 @@
+"""What can be said of one document alone: chains, contexts, topics, links."""

@@ -1,0 +1,227 @@
+"""Joins the names in one document that mean the same entity (after Versloot, ch. 6)."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+from rapidfuzz.distance import JaroWinkler
+
+from namesakes.indexer.annotation.occurrences import Occurrence
+from namesakes.records import GIVEN, EntityType
+from namesakes.text.names import acronyms, core_words, display_name, is_acronym
+from namesakes.text.person_names import (
+    PersonName,
+    combine_names,
+    match_names,
+    parse_person,
+    title_gender,
+)
+from namesakes.text.tagged import Tagged
+
+SURE_TYPE = 0.9
+_MAX_RIVALS = 30  # keeps a telephone directory's ten thousand Smiths linear
+_MISSPELLING = 0.94
+_BIRTH = re.compile(
+    r" ?\((?:[^()]{0,60}?\b(?:born|b\.|geboren)[^()]{0,30}?(1\d{3}|20\d\d)\b"
+    r"|(?:\d{1,2} \w{3,9} |\w{3,9} \d\d?, |c\. )?(1\d{3})\b[^()\d]{0,40}[-–—]"
+    r"[^()]{0,30}?(1\d{3}|20\d\d)\b)"
+)
+_SHORTEST_LIFE = 35  # fewer years in brackets are more likely a term of office
+
+
+@dataclass(slots=True, eq=False)
+class Draft:
+    """A chain while its document is being read."""
+
+    name: str
+    type: EntityType
+    occurrences: list[Occurrence]
+    confidence: float
+    person: PersonName | None = None
+    born: int = 0
+    description: str = ""
+    # Sentences that refer to it by a description, and by a pronoun.
+    described: list[int] = field(default_factory=list)
+    pronouns: list[int] = field(default_factory=list)
+
+
+def build_chains(tagged: Tagged, occurrences: list[Occurrence]) -> list[Draft]:
+    """Chains in the order of their first mentions."""
+    spellings = _by_spelling(tagged, occurrences)
+    people = [
+        part for draft in spellings if draft.type == "person" for part in _read(tagged, draft)
+    ]
+    others = [draft for draft in spellings if draft.type != "person"]
+    if len(people) + len(others) > 1:
+        people = _join_people(people)
+        others = _join_others(others)
+        people, others = _settle_short_names(people, others)
+    chains = people + others
+    for chain in chains:
+        if len(chain.occurrences) > 1:
+            chain.occurrences.sort(key=lambda occurrence: occurrence.start)
+    return sorted(chains, key=lambda chain: chain.occurrences[0].start)
+
+
+def _by_spelling(tagged: Tagged, occurrences: list[Occurrence]) -> list[Draft]:
+    """One draft for each spelling, of the type that its occurrences vote for."""
+    text = tagged.text
+    alike = defaultdict(list)
+    for each in occurrences:
+        alike[text[each.start : each.end], each.confidence == GIVEN and each.type].append(each)
+    drafts = []
+    for (spelling, _), group in alike.items():
+        kind, confidence = group[0].type, group[0].confidence
+        if len(group) > 1:
+            votes: dict[EntityType, float] = defaultdict(float)
+            for each in group:
+                votes[each.type] += each.confidence
+            kind = max(votes, key=votes.__getitem__)
+            confidence = votes[kind] / len(group)
+        drafts.append(Draft(display_name(spelling, kind), kind, group, confidence))
+    return drafts
+
+
+def _read(tagged: Tagged, draft: Draft) -> list[Draft]:
+    """Parse a person's name. Mr and Mrs, or two years of birth, make two people of it."""
+    first = draft.occurrences[0]
+    person = parse_person(tagged.text[first.start : first.end][:200])
+    words = tagged.words
+    parts = defaultdict(list)
+    for each in draft.occurrences:
+        before = each.first - 1 - (each.first > 1 and words[each.first - 1] == ".")
+        title = words[before] if before >= 0 else ""
+        polite = title[:1].isupper() or title in ("mevrouw", "meneer", "heer")
+        gender = title_gender(title.lower().rstrip(".")) if polite else ""
+        parts[gender or person.gender, _birth_year(tagged.text, each.end)].append(each)
+    return [
+        Draft(draft.name, "person", group, draft.confidence, replace(person, gender=gender), born)
+        for (gender, born), group in parts.items()
+    ]
+
+
+def _birth_year(text: str, offset: int) -> int:
+    found = _BIRTH.match(text, offset)
+    if not found:
+        return 0
+    born, since, until = found.groups()
+    return int(born or (since if int(until) - int(since) >= _SHORTEST_LIFE else 0))
+
+
+def _absorb(chain: Draft, draft: Draft) -> None:
+    chain.occurrences += draft.occurrences
+    chain.born = chain.born or draft.born
+
+
+def _nearest(rivals: list[Draft], occurrence: Occurrence) -> Draft:
+    """The chain that was last named before this place, else the first to come."""
+
+    def distance(chain: Draft) -> tuple[bool, int]:
+        gaps = (occurrence.start - other.start for other in chain.occurrences[:_MAX_RIVALS])
+        return min((gap < 0, abs(gap)) for gap in gaps)
+
+    return min(rivals, key=distance)
+
+
+def _join_people(drafts: list[Draft]) -> list[Draft]:
+    chains: list[Draft] = []
+    by_word: dict[str, list[Draft]] = defaultdict(list)
+    parsed = [(draft.person, draft) for draft in drafts if draft.person]
+    parsed.sort(key=lambda pair: (pair[0].fullness, pair[1].born > 0), reverse=True)
+    for person, draft in parsed:
+        same_surname = by_word[person.surname][-_MAX_RIVALS:]
+        rivals = [
+            chain
+            for chain in same_surname
+            if chain.person
+            and match_names(chain.person, person)
+            and (not chain.born or not draft.born or chain.born == draft.born)
+        ]
+        if len(rivals) == 1 and rivals[0].person:
+            rivals[0].person = combine_names(rivals[0].person, person)
+        elif not rivals:
+            near = same_surname + (by_word[person.given[0]][-_MAX_RIVALS:] if person.given else [])
+            rivals = [chain for chain in near if chain.person and _loosely(chain.person, person)]
+        if len(rivals) == 1:
+            _absorb(rivals[0], draft)
+        elif rivals:
+            # "Mrs Ruiz" goes to the one whom the text has not called "Mr Ruiz".
+            for each, chain in [(each, _nearest(rivals, each)) for each in draft.occurrences]:
+                chain.occurrences.append(each)
+                if chain.person and person.gender and not chain.person.gender:
+                    chain.person = replace(chain.person, gender=person.gender)
+        else:
+            chains.append(draft)
+            for word in dict.fromkeys((*person.given, person.surname)):
+                by_word[word].append(draft)
+    return chains
+
+
+def _loosely(full: PersonName, short: PersonName) -> bool:
+    """A given name alone, one of two surnames, the parts swapped, or a slip of the pen."""
+    if short.gender and full.gender and short.gender != full.gender:
+        return False
+    if not short.given:
+        return short.surname in full.given and len(short.surname) > 1
+    if full.surname == short.surname:
+        return short.given == full.given[1:] and short.is_full
+    if full.given[:1] == short.given[:1]:
+        return short.surname in full.given[1:] or (
+            short.is_full and JaroWinkler.similarity(full.surname, short.surname) >= _MISSPELLING
+        )
+    return (short.surname, *short.given) == (*full.given[:1], full.surname)
+
+
+def _join_others(drafts: list[Draft]) -> list[Draft]:
+    chains: list[Draft] = []
+    by_core: dict[tuple[str, ...], Draft] = {}
+    by_short_form: dict[tuple[str, ...], list[Draft]] = defaultdict(list)
+    by_acronym: dict[str, Draft] = {}
+    for draft in sorted(drafts, key=lambda draft: -len(core_words(draft.name))):
+        core = core_words(draft.name)
+        chain = by_core.get(core)
+        if chain is None and is_acronym(draft.name):
+            chain = by_acronym.get(core[0])
+        if chain is None and draft.type == "organization" and len(by_short_form[core]) == 1:
+            chain = by_short_form[core][0]
+        if chain and (
+            chain.type == draft.type or GIVEN not in (chain.confidence, draft.confidence)
+        ):
+            _absorb(chain, draft)
+            by_core[core] = chain
+            continue
+        chains.append(draft)
+        by_core[core] = draft
+        if len(core) > 1:
+            for acronym in acronyms(draft.name):
+                by_acronym.setdefault(acronym, draft)
+            if draft.type == "organization":
+                for length in range(1, min(len(core), 4)):
+                    by_short_form[core[:length]].append(draft)
+    return chains
+
+
+def _settle_short_names(
+    people: list[Draft], others: list[Draft]
+) -> tuple[list[Draft], list[Draft]]:
+    """A lone word is easily given the wrong type; a fuller name in the document knows better."""
+    surnames = {one.person.surname: one for one in people if one.person and one.person.given}
+    companies = {core_words(one.name)[0]: one for one in others if one.type == "organization"}
+    kept_others = []
+    for draft in others:
+        core = core_words(draft.name)
+        bare = len(core) == 1 and " " not in draft.name
+        if bare and core[0] in surnames and draft.confidence < SURE_TYPE:
+            _absorb(surnames[core[0]], draft)
+        else:
+            kept_others.append(draft)
+    kept_people = []
+    for draft in people:
+        person = draft.person
+        bare = person and not (person.given or person.gender) and draft.confidence < GIVEN
+        if person and bare and person.surname in companies and person.surname not in surnames:
+            _absorb(companies[person.surname], draft)
+        else:
+            kept_people.append(draft)
+    return kept_people, kept_others

@@ -1,0 +1,167 @@
+"""A run of the indexer: store every document as pending, then resolve them in ID order."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from namesakes.indexer.admission import Admission, lies_within
+from namesakes.indexer.annotation.annotator import annotate_batch
+from namesakes.indexer.readers import Item, Raw, ReadOptions, parse
+from namesakes.indexer.resolution.clustering import cluster
+from namesakes.indexer.resolution.resolver import Resolution
+from namesakes.indexer.resolution.rules import Rules
+from namesakes.indexer.reviews import choose_snippets
+from namesakes.indexer.settings import KbVersion, Settings
+from namesakes.indexer.summary import Progress, Summary
+from namesakes.indexer.workers import Workers
+from namesakes.kb import KnowledgeBase
+from namesakes.records import Document, Record
+from namesakes.store.protocol import Store, Writer
+
+T = TypeVar("T")
+
+_BATCH_ITEMS, _BATCH_SIZE = 400, 250_000
+_WAVE_RECORDS, _WAVE_SIZE = 5000, 12_000_000
+_BYTES_PER_CHARACTER = 5  # of a page, for each character of its text
+
+
+class Run:
+    def __init__(
+        self,
+        store: Store,
+        writer: Writer,
+        settings: Settings,
+        workers: Workers,
+        progress: Progress,
+        kb: KbVersion | None = None,
+    ) -> None:
+        self._store, self._writer, self._workers, self._progress = store, writer, workers, progress
+        self._settings, self._kb = settings, kb
+        self.models = settings.fingerprint()
+        self.summary = Summary()
+
+    def ingest(
+        self, items: Iterable[Item], options: ReadOptions, replace: bool, synced: Sequence[str] = ()
+    ) -> None:
+        """`synced` are sources that `items` cover whole: what they no longer hold is removed."""
+        admission = Admission(self._store, self.summary, replace, synced)
+        parsed = self._workers.map(
+            partial(parse_batch, options),
+            _batches(items, _item_size, _BATCH_ITEMS, _BATCH_SIZE),
+            is_light=lambda batch: not any(isinstance(item, Raw) for item in batch),
+        )
+
+        def admitted() -> Iterator[Document]:
+            for batch in parsed:
+                documents = self.summary.sort_out(batch)
+                wanted = admission.admit(documents)
+                self._progress.advance(len(documents) - len(wanted))
+                yield from wanted
+
+        for records in self._annotate(admitted()):
+            admission.stored(records)
+        if synced:
+            self._drop_missing(synced, admission.seen)
+
+    def reannotate(self, ids: Iterable[str]) -> None:
+        """Stored documents only: one with a newer version pending keeps that version."""
+
+        def documents() -> Iterator[Document]:
+            for batch in _batches(ids, len, _BATCH_ITEMS, _BATCH_SIZE):
+                stamps = self._store.stamps(batch)
+                records = self._store.records(batch)
+                for id in batch:
+                    if id in records and stamps[id].digest == records[id].digest:
+                        yield records[id].document
+
+        for records in self._annotate(documents()):
+            self.summary.reannotated += len(records)
+
+    def resolve_pending(self) -> None:
+        if not (total := self._writer.count_pending()):
+            return
+        self._progress.begin("Resolving", total)
+        rules = Rules(self._store.judgements())
+        kb = KnowledgeBase.open(Path(self._kb.folder)) if self._kb else None
+        try:
+            while wave := self._next_wave():
+                previous = self._store.records([record.id for record in wave])
+                resolution = Resolution(self._store, rules, partial(self._workers.map, cluster), kb)
+                resolution.replace(wave, previous)
+                change = resolution.change()
+                change.values = self._choose_snippets(wave, previous.values())
+                self._writer.commit(change)
+                self._progress.advance(len(wave))
+        finally:
+            if kb:
+                kb.close()
+
+    def remove(self, ids: Iterable[str]) -> None:
+        rules = Rules(self._store.judgements())
+        for batch in _batches(ids, len, _WAVE_RECORDS, _WAVE_SIZE):
+            records = self._store.records(batch).values()
+            resolution = Resolution(self._store, rules)
+            resolution.withdraw(records)
+            change = resolution.change()
+            change.removed, change.values = batch, self._choose_snippets([], records)
+            self._writer.commit(change)
+            self.summary.removed += len(batch)
+
+    def _next_wave(self) -> list[Record]:
+        pending = self._writer.pending(_WAVE_RECORDS)
+        waves = _batches(pending, lambda one: len(one.document.text), _WAVE_RECORDS, _WAVE_SIZE)
+        return next(waves, [])
+
+    def _choose_snippets(self, arrived: list[Record], left: Iterable[Record]) -> dict[str, bytes]:
+        reviews, gone = ([one for one in records if one.review] for records in (arrived, left))
+        if not reviews and not gone:
+            return {}
+        return choose_snippets(reviews, self._store.values, self._settings.snippets, gone)
+
+    def _annotate(self, documents: Iterable[Document]) -> Iterator[list[Record]]:
+        job = partial(annotate_batch, self._settings, self._kb, self.models)
+        batches = _batches(documents, _item_size, _BATCH_ITEMS, _BATCH_SIZE)
+        for records in self._workers.map(job, batches):
+            self._writer.stage(records)
+            self._progress.advance(len(records))
+            yield records
+
+    def _drop_missing(self, roots: Sequence[str], seen: set[str]) -> None:
+        # What could not be read may still be there.
+        unread = {problem.file for problem in self.summary.problems}
+        for source in self._store.sources():
+            covered = any(lies_within(source, root) for root in roots)
+            if covered and not any(
+                lies_within(source, file) or file.startswith(source) for file in unread
+            ):
+                self.remove([id for id in self._store.ids_from(source) if id not in seen])
+
+
+def parse_batch(options: ReadOptions, items: list[Item]) -> list[Item]:
+    return [
+        part
+        for item in items
+        for part in (parse(item, options) if isinstance(item, Raw) else [item])
+    ]
+
+
+def _item_size(item: Item) -> int:
+    if isinstance(item, Raw):
+        return len(item.data) // _BYTES_PER_CHARACTER
+    return len(item.text) if isinstance(item, Document) else 0
+
+
+def _batches(
+    items: Iterable[T], size: Callable[[T], int], most_items: int, most_size: int
+) -> Iterator[list[T]]:
+    batch: list[T] = []
+    total = 0
+    for item in items:
+        batch.append(item)
+        total += size(item)
+        if len(batch) >= most_items or total >= most_size:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,1 @@
+"""Gives every chain an entity, a block of names at a time."""

@@ -1,0 +1,38 @@
+"""The keys under which the resolver files an entity, to find it again for later documents."""
+
+from collections.abc import Iterable
+
+from namesakes.records import Entity
+from namesakes.text.names import acronyms, core_words
+from namesakes.text.nicknames import name_family
+from namesakes.text.person_names import PersonName, parse_person
+from namesakes.text.products import product_block
+
+
+def person_block(name: PersonName) -> str:
+    """Full names that could match share a block; so do a surname's partial names."""
+    return f"p:{name.surname} {name_family(name.given[0])}" if name.is_full else f"p:{name.surname}"
+
+
+def name_block(name: str) -> str:
+    return f"n:{''.join(core_words(name))}"
+
+
+def acronym_block(letters: str) -> str:
+    return f"a:{letters}"
+
+
+def reviewed_block(name: str) -> str:
+    return f"r:{product_block(name)}"
+
+
+def blocks_of(entity: Entity, names: Iterable[str], reviewed: Iterable[str]) -> list[str]:
+    if entity.type == "person":
+        people = [parse_person(name) for name in names]
+        full = [person for person in people if person.is_full]
+        return list(dict.fromkeys(map(person_block, full or people)))
+    blocks = [name_block(name) for name in (*names, *entity.spellings)]
+    blocks += map(reviewed_block, reviewed)
+    if entity.type in ("organization", "place"):
+        blocks += map(acronym_block, acronyms(entity.name)[:3])
+    return list(dict.fromkeys(blocks))

@@ -1,0 +1,139 @@
+"""Places the chains of organisations, places and products, where a name mostly is an identity."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection
+
+from namesakes.indexer.annotation.chains import SURE_TYPE
+from namesakes.indexer.resolution.blocks import acronym_block, name_block, reviewed_block
+from namesakes.indexer.resolution.ledger import Ledger, spellings_of
+from namesakes.indexer.resolution.people import Placed
+from namesakes.records import Chain, Entity, Weights
+from namesakes.text.names import acronyms, is_acronym
+from namesakes.text.products import same_product
+
+_MAX_CANDIDATES = 8
+_MAX_PRODUCTS = 100
+_RELATED = 0.3  # the topic cosine at which initials are taken for a name
+
+Found = tuple[Entity, float, str] | None
+
+
+class Things:
+    """The candidates of one change, by block, new entities included."""
+
+    def __init__(self, chains: list[Placed], ledger: Ledger) -> None:
+        self._ledger = ledger
+        wanted = {
+            block
+            for record, chain in chains
+            for block in _blocks(chain, spellings_of(record, chain))
+        }
+        wanted.update(
+            acronym_block(name_block(chain.name)[2:])
+            for _, chain in chains
+            if is_acronym(chain.name)
+        )
+        products = {block for block in wanted if block.startswith("r:")}
+        self._blocks: dict[str, list[Entity]] = defaultdict(list)
+        self._blocks.update(ledger.in_blocks(wanted - products, _MAX_CANDIDATES))
+        self._blocks.update(ledger.in_blocks(products, _MAX_PRODUCTS))
+
+    def place(self, placed: Placed) -> None:
+        record, chain = placed
+        spellings = spellings_of(record, chain)
+        found = (
+            self._same_product(chain)
+            if chain.reviewed
+            else self.same_name(chain) or self._by_acronym(chain, spellings)
+        )
+        entity, confidence, reason = found or (
+            self._ledger.found([placed])[0],
+            0.99,
+            "the first with this name",
+        )
+        self._ledger.attach(record, chain, entity.id, confidence, reason)
+        self.remember(entity, placed)
+
+    def remember(self, entity: Entity, placed: Placed) -> None:
+        record, chain = placed
+        blocks = _blocks(chain, spellings_of(record, chain))
+        if chain.type in ("organization", "place"):
+            blocks += map(acronym_block, acronyms(chain.name)[:3])
+        for block in blocks:
+            listed = self._blocks[block]
+            limit = _MAX_PRODUCTS if chain.reviewed else 2 * _MAX_CANDIDATES
+            if not any(other is entity for other in listed):
+                listed[limit:] = []
+                listed.append(entity)
+
+    def same_name(self, chain: Chain) -> Found:
+        block = name_block(chain.name)
+        fitting = [entity for entity in self._blocks.get(block, ()) if _fits(chain, entity)]
+        if not fitting:
+            return None
+        if len(fitting) > 1:
+            fitting.sort(
+                key=lambda entity: (
+                    name_block(entity.name) != block,
+                    entity.type != chain.type,
+                    -self._relatedness(chain, entity) * math.log(1 + entity.documents),
+                )
+            )
+        exact = name_block(fitting[0].name) == block
+        reason = "the same name" if exact else "a name that other documents use for it"
+        return fitting[0], (0.97 if exact else 0.85) - 0.2 * (len(fitting) > 1), reason
+
+    def _same_product(self, chain: Chain) -> Found:
+        for entity in self._blocks.get(reviewed_block(chain.name), ()):
+            names = self._ledger.profile(entity).reviewed
+            if chain.name in names or all(same_product(chain.name, name) for name in names):
+                return entity, 0.97, "a review of the same product"
+        return None
+
+    def _by_acronym(self, chain: Chain, spellings: Collection[str]) -> Found:
+        """Initials that the document spells out, or that fit one name on the same topics."""
+        for spelling in filter(is_acronym, spellings):
+            for entity in self._blocks.get(name_block(spelling), ()):
+                if _fits(chain, entity) and self._only_initials(entity):
+                    return entity, 0.85, f"the document spells out {spelling}"
+        if chain.type not in ("organization", "place"):
+            return None
+        if is_acronym(chain.name):
+            rivals = self._blocks.get(acronym_block(name_block(chain.name)[2:]), [])
+        else:
+            initials = (self._blocks.get(f"n:{letters}", ()) for letters in acronyms(chain.name))
+            rivals = [one for listed in initials for one in listed if self._only_initials(one)]
+        related = [
+            one for one in rivals if _fits(chain, one) and self._relatedness(chain, one) >= _RELATED
+        ]
+        if len(related) == 1:
+            return related[0], 0.7, "matching initials and the same topics"
+        return None
+
+    def _only_initials(self, entity: Entity) -> bool:
+        return all(map(is_acronym, self._ledger.profile(entity).names))
+
+    def _relatedness(self, chain: Chain, entity: Entity) -> float:
+        return _cosine(chain.topics, self._ledger.profile(entity).topics)
+
+
+def _blocks(chain: Chain, spellings: Collection[str]) -> list[str]:
+    blocks = [name_block(spelling) for spelling in spellings]
+    if chain.reviewed:
+        blocks.append(reviewed_block(chain.name))
+    return blocks
+
+
+def _fits(chain: Chain, entity: Entity) -> bool:
+    """Taggers confuse firms, products and works; a sure place is none of them."""
+    if chain.type == entity.type:
+        return True
+    if chain.has_given_type:
+        return False
+    return chain.type_confidence < SURE_TYPE or (chain.type == "place") == (entity.type == "place")
+
+
+def _cosine(one: Weights, other: Weights) -> float:
+    dot = sum(weight * other.get(key, 0) for key, weight in one.items())
+    return dot and dot / math.hypot(*one.values()) / math.hypot(*other.values())

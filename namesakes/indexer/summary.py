@@ -1,0 +1,50 @@
+"""What a run of the indexer did, and how it tells of its progress."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from namesakes.records import Document, Problem
+
+if TYPE_CHECKING:
+    from namesakes.indexer.readers import Columns, Item
+
+
+@dataclass
+class Summary:
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    removed: int = 0
+    reannotated: int = 0  # stored documents, after a change of models or knowledge base
+    skipped: Counter[str] = field(default_factory=Counter)  # records with no document, by reason
+    problems: list[Problem] = field(default_factory=list)  # documents that were left out
+    columns: "list[Columns]" = field(default_factory=list)  # which column was read as what
+    seconds: float = 0.0
+
+    def sort_out(self, items: "Iterable[Item]") -> list[Document]:
+        """Take note of all that is not a document, and return the documents."""
+        from namesakes.indexer.readers import Columns, Skipped
+
+        documents = []
+        for item in items:
+            if isinstance(item, Document):
+                documents.append(item)
+            elif isinstance(item, Problem):
+                self.problems.append(item)
+            elif isinstance(item, Skipped):
+                self.skipped[item.reason] += 1
+            elif isinstance(item, Columns):
+                self.columns.append(item)
+        return documents
+
+
+class Progress:
+    """Hears of a run as it goes. This one says nothing."""
+
+    def begin(self, stage: str, total: int | None) -> None:
+        """A stage starts, of `total` documents if that is known."""
+
+    def advance(self, documents: int, share: float | None = None) -> None:
+        """More documents are done; `share` estimates how much of the stage that makes."""

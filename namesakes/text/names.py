@@ -1,0 +1,95 @@
+"""The forms of a name: for display, for comparing, and for looking it up."""
+
+import re
+from functools import lru_cache
+
+from namesakes.records import EntityType
+from namesakes.text.folding import folded_words, name_key
+from namesakes.text.nicknames import formal_names
+from namesakes.text.person_names import PARTICLES, natural_order, parse_person
+
+_COMPANY_SUFFIXES = frozenset(
+    """inc incorporated corp corporation co company ltd limited llc llp plc nv bv ag sa gmbh se
+    spa ab group groep holding holdings""".split()
+)
+_ARTICLES = frozenset(["the", "de", "het"])
+_JOINERS = _ARTICLES | {"of", "and", "for", "on", "van", "voor", "en", "der"}
+_DOTTED = re.compile(r"\b(\w)\.\s?(?=\w\b)")
+_POSSESSIVE = re.compile(r"\s?['’]s$")
+_NUMERAL = re.compile(r"[IVX]+\.?")
+MAX_NAME_LENGTH = 200
+
+
+@lru_cache(maxsize=100_000)
+def display_name(name: str, kind: EntityType) -> str:
+    """On one line; a person's in natural order and not in capitals."""
+    name = " ".join(name[:MAX_NAME_LENGTH].split()) or name[:1]
+    if kind != "person":
+        return name
+    words = natural_order(name).split()
+    if all(len(word) <= 3 for word in words) and len(words) == 1:
+        return name
+    shouted = name.isupper()
+    return " ".join(
+        word.title()
+        if word.isupper() and (shouted or len(word) > 3) and not _NUMERAL.fullmatch(word)
+        else word
+        for word in words
+    )
+
+
+@lru_cache(maxsize=100_000)
+def core_words(name: str) -> tuple[str, ...]:
+    """The folded words of an organisation's, place's or work's name, less article and suffix."""
+    words = folded_words(_DOTTED.sub(r"\1", _POSSESSIVE.sub("", name).replace("&", " and ")))
+    if len(words) > 1 and words[0] in _ARTICLES:
+        del words[0]
+    while len(words) > 1 and (words[-1] in _COMPANY_SUFFIXES or words[-1] == "and"):
+        words.pop()
+    return tuple(words) or (name,)
+
+
+@lru_cache(maxsize=100_000)
+def acronyms(name: str) -> tuple[str, ...]:
+    """The initials that could stand for a name, the likeliest first (Versloot §6.2)."""
+    core, whole = core_words(name), folded_words(name)
+    forms = (
+        "".join(word[0] for word in words if keep or word not in _JOINERS)
+        for words in (core, whole)
+        for keep in (False, True)
+    )
+    return tuple(form for form in dict.fromkeys(forms) if len(form) > 1 and form.isalpha())
+
+
+def is_acronym(name: str) -> bool:
+    core = core_words(name)
+    capitals = sum(map(str.isupper, name[: len(core[0]) * 2]))
+    return len(core) == 1 and 2 <= len(core[0]) <= 6 and capitals >= max(2, len(core[0]) - 1)
+
+
+@lru_cache(maxsize=100_000)
+def lookup_keys(name: str, kind: EntityType) -> tuple[str, ...]:
+    """The keys under which a query finds this spelling."""
+    keys = [name_key(name)]
+    if kind != "person":
+        keys.append(" ".join(core_words(name)))
+    elif keys[0]:
+        person = parse_person(name)
+        words = keys[0].split()
+        # A hyphenated surname is one word when parsed, but several in a key.
+        surname = next(
+            (
+                " ".join(words[start:end])
+                for end in range(len(words), 0, -1)
+                for start in range(end)
+                if "".join(words[start:end]) == person.surname
+            ),
+            person.surname,
+        )
+        family = f"{person.particles} {surname}".strip()
+        keys += [surname, family]
+        for first in person.given[:1]:
+            keys += [
+                f"{given} {family}" for given in (first, first[0], *sorted(formal_names(first)))
+            ]
+    return tuple(key for key in dict.fromkeys(keys) if key and key not in PARTICLES)

@@ -1,0 +1,1 @@
+"""Rebuilds the resolver: `python -m training.resolver`."""
