@@ -12,7 +12,7 @@ from sklearn.neural_network import MLPClassifier
 from namesakes.indexer.clues import Ints
 from namesakes.indexer.resolution.clustering import cluster
 from namesakes.indexer.resolution.scorer import Features, Scorer, Settings, best_of, features
-from namesakes.indexer.resolution.similarity import Floats, Group, Pairs
+from namesakes.indexer.resolution.similarity import Floats, Group, Pairs, compare
 from training.resolver.blocks import Namesakes
 from training.resolver.people import People
 
@@ -57,10 +57,12 @@ def first_guess(width: int) -> Scorer:
     return Scorer([(weights, np.array([-6], dtype=np.float32))], NEUTRAL)
 
 
-def fit(people: dict[str, People], width: int, rounds: int = 2) -> Scorer:
+def fit(people: dict[str, People], rounds: int = 2) -> Scorer:
     chance, sampler = random.Random(0), np.random.default_rng(0)
     sources = {style: Namesakes(people[style], chance) for style in DRAWS}
-    scorer = first_guess(width)
+    scorer = first_guess(
+        features(compare([sources["pages"].draw(100)[0] for _ in range(9)])).shape[1]
+    )
     examples: list[Features] = []
     shares: list[Floats] = []
     for _ in range(rounds):

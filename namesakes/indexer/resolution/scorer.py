@@ -65,6 +65,11 @@ class Scorer(Struct, frozen=True):
         return settings.bias + shift + settings.rarity * rarity
 
 
+def name_rarity(name: PersonName) -> float:
+    """One in ten to this power of people bears a full name."""
+    return _rarity("surnames", name.surname) + _rarity("given", name.given[0])
+
+
 @lru_cache(maxsize=100_000)
 def _rarity(table: str, word: str) -> float:
     """One in ten to this power of people bears the name."""

@@ -1,0 +1,1 @@
+"""How well namesakes are told apart: `python -m benchmarks.resolver PART...`."""
