@@ -3,9 +3,10 @@
 import re
 import zlib
 from collections import Counter, defaultdict
-from os.path import commonprefix
 from pathlib import Path
 from typing import NamedTuple
+
+from rapidfuzz.distance import Prefix
 
 from namesakes.text.folding import folded_words, name_key
 from namesakes.text.profiles import find_phrases
@@ -101,7 +102,7 @@ def learn_nationalities(people: list[Biography]) -> set[str]:
     callings: dict[str, Counter[str]] = defaultdict(Counter)
     for person in people:
         opening = re.match(
-            r"(?:[a-z]+ )*((?:(?:South|North|New|Sri|Costa|Puerto|Hong|Cape|Saudi) )?[A-Z]\w+) (.+)",
+            r"(?:[a-z]+ )*((?:(?:South|North|New|Sri|Costa|Puerto|Cape|Saudi) )?[A-Z]\w+) (.+)",
             core(person.description),
         )
         if opening and _DEMONYM.search(name_key(opening[1])):
@@ -145,9 +146,7 @@ def learn_countries(people: list[Biography], nationalities: set[str]) -> dict[st
             )
     countries = {}
     for country, counts in sorted(natives.items()):
-        shared, _, alike = max(
-            (len(commonprefix([n, country])), counts[n], n) for n in nationalities
-        )
+        shared, _, alike = max((Prefix.similarity(n, country), counts[n], n) for n in nationalities)
         if shared >= max(len(country) - 3, min(5, len(country) - 1)):
             countries[country] = alike
         elif counts.total() >= 5 and 2 * max(counts.values()) > counts.total():

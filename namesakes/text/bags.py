@@ -42,6 +42,11 @@ class Bags(NamedTuple):
         pairs = distinct((owners.astype(np.int64) << 32 | rows)[rows != UNKNOWN])
         return cls(pairs >> 32, pairs & 0xFFFFFFFF, size)
 
+    def only(self, wanted: Array) -> "Bags":
+        """The bags where `wanted` is true, numbered afresh."""
+        kept, numbers = wanted[self.owners], wanted.cumsum()
+        return Bags(numbers[self.owners[kept]] - 1, self.rows[kept], int(numbers[-1]))
+
     def lengths(self) -> Array:
         return np.bincount(self.owners, minlength=self.size)
 

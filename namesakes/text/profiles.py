@@ -1,7 +1,7 @@
 """What the words around a name say of its bearer's profession, nationality and the like."""
 
 from collections.abc import Container, Mapping, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -52,10 +52,13 @@ class Profiles:
         self.columns = {key: column for column, key in enumerate(keys)}
         self._weights = weights._replace(weights=weights.weights.astype(np.float32))
         self._bias = bias
-        sizes = [len(list(run)) for _, run in groupby(key.split(":")[0] for key in keys)]
-        self._kinds = list(pairwise(np.cumsum([0, *sizes]).tolist()))
+        kinds = [key.split(":")[0] for key in keys]
+        self.kinds = list(dict.fromkeys(kinds))
+        self.kind_of = [self.kinds.index(kind) for kind in kinds]  # by column
+        self.firsts = [kinds.index(kind) for kind in self.kinds]  # each kind's first column
         self._phrases = {key.split(":")[1]: column for key, column in self.columns.items()}
         self._phrases |= {phrase: self.columns[key] for phrase, key in synonyms.items()}
+        self._parts = {word for phrase in self._phrases for word in phrase.split()}
 
     def probabilities(self, bags: Bags) -> Array:
         """A row for each bag and a column for each of `keys`."""
@@ -65,7 +68,7 @@ class Profiles:
         sums = np.bincount(cells, weights, bags.size * width).reshape(bags.size, width)
         logits = (sums * damping(bags.lengths())[:, None] + self._bias).astype(np.float32)
         odds: Array = np.exp(np.minimum(logits, 60))
-        for first, last in self._kinds:
+        for first, last in pairwise([*self.firsts, width]):
             odds[:, first:last] /= odds[:, first:last].sum(axis=1, keepdims=True)
         return odds
 
@@ -79,7 +82,7 @@ class Profiles:
             found[owner][self.keys[column]] = value
         return found
 
-    def named_in(self, description: str) -> list[int]:
-        """The columns of the properties that a description such as "Dutch singer" names."""
-        phrases = find_phrases(folded_words(description), self._phrases)
+    def named_in(self, words: Sequence[str]) -> list[int]:
+        """The columns of the properties that folded words such as "dutch singer" name."""
+        phrases = find_phrases([word for word in words if word in self._parts], self._phrases)
         return list(dict.fromkeys(self._phrases[phrase] for phrase in phrases))

@@ -84,13 +84,22 @@ class TopicModel:
         return self._strongest(self.vocabulary.of_words([folded_words(text)]))[0]
 
     def describe(
-        self, tagged: Tagged, contexts: Sequence[Sequence[int]]
+        self,
+        tagged: Tagged,
+        contexts: Sequence[Sequence[int]],
+        people: Sequence[bool] | None = None,
     ) -> list[tuple[Weights, Weights]]:
-        """Topics and properties for each list of sentence indexes."""
+        """Topics for each list of sentence indexes, and properties for those about `people`."""
         described: list[tuple[Weights, Weights]] = []
         for first in range(0, len(contexts), _BAGS_AT_ONCE):
-            bags = self.vocabulary.of_sentences(tagged, contexts[first : first + _BAGS_AT_ONCE])
-            described += zip(self._strongest(bags), self.profiles.supported(bags), strict=True)
+            part = slice(first, first + _BAGS_AT_ONCE)
+            bags = self.vocabulary.of_sentences(tagged, contexts[part])
+            wanted = np.ones(bags.size, bool) if people is None else np.array(people[part], bool)
+            properties = iter(self.profiles.supported(bags.only(wanted)) if wanted.any() else ())
+            described += [
+                (topics, next(properties) if is_person else {})
+                for topics, is_person in zip(self._strongest(bags), wanted.tolist(), strict=True)
+            ]
         return described
 
     def shares(self, bags: Bags) -> Array:

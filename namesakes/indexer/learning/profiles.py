@@ -7,6 +7,7 @@ from scipy.special import softmax
 from namesakes.text.bags import Array
 
 _MOST_WEIGHTS = 250_000
+_MOST_A_WORD = 32  # or "the" would have a weight in every profile, and cost the most to read
 _EPOCHS = 3
 _FEWEST_STEPS = 60
 _BATCH = 1024
@@ -25,8 +26,10 @@ def fit_profiles(words: csr_array, labels: csr_array) -> tuple[Array, Array, Arr
     weights = np.zeros((words.shape[1], labels.shape[1]), np.float32)
     _descend(words, targets, weights, bias, np.ones(weights.shape, bool))
     importance = np.abs(weights) * np.asarray((words > 0).sum(axis=0))[:, None] ** 0.25
+    if labels.shape[1] > _MOST_A_WORD:
+        importance *= importance >= np.sort(importance, axis=1)[:, [-_MOST_A_WORD]]
     spare = max(importance.size - _MOST_WEIGHTS, 0)
-    kept = importance >= np.partition(importance.ravel(), spare)[spare]
+    kept = importance > (np.partition(importance.ravel(), spare)[spare] if spare else 0)
     weights[:] = 0
     _descend(words, targets, weights, bias, kept)
     return weights, bias, priors.astype(np.float32)

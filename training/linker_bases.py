@@ -1,0 +1,198 @@
+"""Knowledge bases of many kinds, made up around annotated texts for the ranker to practise on.
+
+They differ in what users' differ in: long, short or no descriptions; counts, a mere order or
+nothing; types and links or not; and in whether the right entry is there at all.
+"""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from math import exp
+from pathlib import Path
+from typing import NamedTuple
+
+from namesakes.indexer.linking.vectors import load_vectors
+from namesakes.kb import Alias, Entry
+from namesakes.kb.entry import without_qualifier
+from namesakes.records import Span
+from namesakes.text.folding import folded_words, name_key
+from namesakes.text.profiles import find_phrases
+from namesakes.text.topics import load_topics
+from training.biographies import Biography, core
+from training.linker_corpus import read_openings, read_pages
+from training.linker_texts import Text
+
+ABSENT = ""
+Answers = dict[Span, str]  # an entry's ID, or ABSENT; names that are not listed are not judged
+
+
+class Exercise(NamedTuple):
+    entries: list[Entry]
+    texts: Sequence[Text]
+    answers: list[Answers]
+
+
+def _counts(shares: list[float], style: str, scale: float, power: float) -> list[int]:
+    if style == "none":
+        return [0] * len(shares)
+    if style == "order":
+        ranks = sorted(shares, reverse=True)
+        return [max(1, round(scale / (ranks.index(share) + 1) ** power)) for share in shares]
+    return [max(1, round(scale * share / max(shares))) for share in shares]
+
+
+class Namesakes:
+    """Gives people namesakes of whom little is said."""
+
+    def __init__(self, people: Sequence[Biography]) -> None:
+        topics = load_topics()
+        self._values = {kind: topics.values(kind) for kind in ("nationality", "profession")}
+        self._people = {person.title: person for person in people if person.description}
+        self._everyone = list(self._people.values())
+        by_calling = defaultdict(list)
+        for person in self._everyone:
+            by_calling[core(person.description).rpartition(" ")[2]].append(person)
+        self._callings = [group for group in by_calling.values() if len(group) >= 40]
+
+    def _entry(self, number: int, name: str, person: Biography, style: str) -> Entry:
+        entry = Entry(f"p{number}", name)
+        words = folded_words(core(person.description))
+        found = {kind: find_phrases(words, values)[:1] for kind, values in self._values.items()}
+        if style == "properties" and found["profession"]:
+            entry.properties = found
+        elif style in ("brief", "profession") and found["profession"]:
+            told = found["nationality"] * (style == "brief") + found["profession"]
+            entry.description = " ".join(told)
+        elif style == "opening":
+            entry.description = " ".join(person.sentences[:2]).replace(person.title, name)[:250]
+        elif style != "nothing":
+            entry.description = person.description[:150]
+        return entry
+
+    def exercise(self, texts: Sequence[Text], chance: random.Random) -> Exercise:
+        entries: list[Entry] = []
+        answers: list[Answers] = [{} for _ in texts]
+        settled: dict[str, tuple[str, str]] = {}
+        for text, answer in zip(texts, answers, strict=True):
+            for chain in text.chains:
+                title = next(filter(None, map(text.meanings.get, chain.mentions)), "")
+                if title in self._people:
+                    if chain.name not in settled:
+                        bearer = self._add(entries, chain.name, self._people[title], chance)
+                        settled[chain.name] = title, bearer
+                    if settled[chain.name][0] == title:
+                        answer.update(dict.fromkeys(chain.mentions, settled[chain.name][1]))
+        return Exercise(entries, texts, answers)
+
+    def _add(
+        self, entries: list[Entry], name: str, person: Biography, chance: random.Random
+    ) -> str:
+        styles = ("brief", "properties", "profession", "description", "opening", "nothing")
+        (style,) = chance.choices(styles, (8, 2, 2, 4, 4, 0.6))
+        size = chance.choice((1, 1, 1, 1, 2, 2, 3, 5, 8, 12))
+        shares = [exp(chance.gauss(0, 1.8)) for _ in range(size)]
+        counted = chance.choice(("none", "none", "none", "counts", "order"))
+        counts = _counts(shares, counted, 10 ** chance.uniform(1, 4), chance.uniform(1, 3))
+        (right,) = chance.choices(range(size), None if counted == "none" else shares)
+        # A stranger is likelier under a common name, and where the entry's fame is unknown.
+        vocabulary = load_vectors().vocabulary
+        is_common = all(vocabulary.rows.get(word, 10**6) < 20_000 for word in folded_words(name))
+        absence = (0.4 if is_common else 0.28) * (1 if counted == "none" else 0.5)
+        if chance.random() < absence * size**-0.15:
+            right = -1
+        typed, surname_only = chance.random() < 0.7, " " not in name
+        for number, count in enumerate(counts):
+            other = chance.choice(chance.choice((self._everyone, chance.choice(self._callings))))
+            bearer = person if number == right else other
+            written = name
+            if surname_only:
+                written = f"{bearer.title.split()[0]} {name}"
+            elif chance.random() < 0.08:
+                written = name.replace(" ", f" {chance.choice('ABCDEFGHJLMRSW')}. ", 1)
+            entry = self._entry(len(entries), written, bearer, style)
+            entry.type = "person" if typed else None
+            entry.aliases = [Alias(name, count)] if count else []
+            entries.append(entry)
+        return entries[right - size].id if right >= 0 else ABSENT
+
+
+class Encyclopedia:
+    """Gives a name the pages that editors link it to, and others whose titles hold its words."""
+
+    def __init__(self, data: Path, people: Sequence[Biography]) -> None:
+        self.openings = read_openings(data)
+        self._people = {person.title for person in people}
+        self._targets: dict[str, Counter[str]] = defaultdict(Counter)
+        self._fame: Counter[str] = Counter()
+        self._links: dict[str, list[str]] = {}
+        for page in read_pages(data, "wiki-anchors-2008", "wiki-anchors-2017", "wiki-schools"):
+            self._fame.update({anchor.target for anchor in page.anchors})
+            if not page.is_for_ranker:
+                self._links[page.title] = sorted({anchor.target for anchor in page.anchors})
+                for start, end, target in page.anchors:
+                    self._targets[name_key(page.text[start:end])][target] += 1
+        self._holding: dict[str, list[str]] = defaultdict(list)
+        for title in sorted({*self.openings, *self._fame}, key=lambda t: (-self._fame[t], t)):
+            words = folded_words(title)
+            initials = "".join(word[0] for word in title.split() if word[0].isupper()).lower()
+            for word in dict.fromkeys((*words, initials if len(initials) > 1 else "")):
+                self._holding[word].append(title)
+
+    def _shares(
+        self, key: str, meant: Counter[str], described: bool, chance: random.Random
+    ) -> dict[str, float]:
+        """How often a whole Wikipedia might use the name for each page, roughly."""
+        words = set(key.split())
+        rarest = min((self._holding.get(word, []) for word in sorted(words)), key=len, default=[])
+        pool = [title for title in rarest[:300] if not described or title in self.openings]
+        shares = {}
+        for title in dict.fromkeys((*meant, *self._targets.get(key, ()), *pool)):
+            if described and title not in self.openings:
+                continue
+            plain = name_key(without_qualifier(title).partition(",")[0])
+            fit = 1 if plain == key else 0.1 if words <= set(plain.split()) else 0.02
+            seen = self._targets[key][title] + 1.2 * min(meant[title], 3)
+            shares[title] = (seen + 0.25 * fit * (1 + self._fame[title]) ** 0.4) * exp(
+                chance.gauss(0, 1.5)
+            )
+        best = sorted(shares, key=lambda title: -shares[title])[: chance.choice((2, 5, 10, 10, 15))]
+        return {title: shares[title] for title in dict.fromkeys((*best, *meant)) if title in shares}
+
+    def exercise(self, texts: Sequence[Text], chance: random.Random) -> Exercise:
+        (told,) = chance.choices(("all", "some", "none"), (5, 3, 1))
+        (counted,) = chance.choices(("counts", "order", "none"), (4, 4, 1))
+        length, power = chance.choice((100, 140, 200, 300)), chance.uniform(1, 3)
+        typed, absence = chance.random() < 0.3, 0.2 if counted == "none" else 0.04
+        meant: dict[str, Counter[str]] = defaultdict(Counter)
+        for text in texts:
+            for (start, end), title in text.meanings.items():
+                if told != "all" or title in self.openings:
+                    meant[name_key(text.tagged.text[start:end])][title] += 1
+        entries: dict[str, Entry] = {}
+        for key, titles in meant.items():
+            shares = self._shares(key, titles, told == "all", chance)
+            counts = _counts(list(shares.values()), counted, 10 ** chance.uniform(1, 4.5), power)
+            for title, count in zip(shares, counts, strict=True):
+                opening = self.openings.get(title, "")[:length] if told != "none" else ""
+                entry = entries.setdefault(title, Entry(title, title, description=opening))
+                entry.type = "person" if typed and title in self._people else None
+                entry.aliases.append(Alias(key, count))
+        gone = {title for title in entries if chance.random() < absence}
+        answers = [
+            {span: ABSENT if t in gone else t for span, t in text.meanings.items() if t in entries}
+            for text in texts
+        ]
+        kept = {title: entry for title, entry in entries.items() if title not in gone}
+        return Exercise(
+            self._linked(kept) if chance.random() < 0.25 else [*kept.values()], texts, answers
+        )
+
+    def _linked(self, entries: dict[str, Entry]) -> list[Entry]:
+        sources = []
+        for number, (title, targets) in enumerate(self._links.items()):
+            if links := [target for target in targets if target in entries]:
+                if title in entries:
+                    entries[title].links = links
+                else:
+                    sources.append(Entry(f"page {number}", f"page {number}", links=links))
+        return [*entries.values(), *sources]
