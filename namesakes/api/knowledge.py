@@ -20,10 +20,11 @@ if TYPE_CHECKING:
     from namesakes.kb.dumps.staging import Progress
 
 _KEY = "kb"
+_NOTE = "built.json"
 
 
 class PreparedKB(Struct):
-    source: Path  # the file or folder that the user named
+    source: Path | None  # the file or folder that the user named
     folder: Path
     fingerprint: str
     size: int
@@ -48,31 +49,28 @@ class _Reading(Struct):
 def prepare_kb(
     store: Store, given: str | Path | None, progress: "Progress | None" = None
 ) -> PreparedKB | None:
-    """Bring the given knowledge base, or the remembered one, up to date. Hold the write lock."""
+    """Bring the given knowledge base, or the remembered one, up to date. Hold the write lock.
+
+    Giving "" forgets it: that run links to an empty one, and later runs to none.
+    """
     setting = _setting(store)
-    if given is not None:
-        source = Path(given).expanduser().absolute()
-    elif setting:
-        source = Path(setting.source)
-    else:
+    if not given and not (setting and setting.source):
         return None
-    if not source.exists():
-        raise NotFound(
-            f"no such knowledge base: {given}"
-            if given is not None
-            else f"this index links to the knowledge base {source}, which has gone; "
-            "put it back, or name its new place with --kb"
-        )
-    from namesakes.kb import KnowledgeBase
+    from namesakes.kb import KnowledgeBase, write
 
     home, problems = _home(store), []
-    folder = source if source.is_dir() else home / "built"
-    if not source.is_dir():
+    folder, source = home / "built", _locate(given, setting)
+    if source is None:
+        (home / _NOTE).unlink(missing_ok=True)
+        write([], folder).close()
+    elif source.is_dir():
+        folder = source
+    else:
         reading, is_new = _build_file(source, folder, progress)
-        problems = reading.problems if is_new or given is not None else []
+        problems = reading.problems if is_new or given else []
     with KnowledgeBase.open(folder) as kb:
         ledger, changed = _changes(store, kb, home / "ledgers", setting.ledger if setting else "")
-        value = msgspec.json.encode(_Setting(str(source), source.is_dir(), ledger))
+        value = msgspec.json.encode(_Setting(str(source or ""), folder == source, ledger))
         return PreparedKB(source, folder, kb.fingerprint, kb.size, changed, {_KEY: value}, problems)
 
 
@@ -81,7 +79,7 @@ def remembered_kb(store: Store) -> "KnowledgeBase | None":
 
     The result is shared, so do not close it.
     """
-    if not (setting := _setting(store)):
+    if not (setting := _setting(store)) or not setting.source:
         return None
     from namesakes.kb.layout import DATABASE, stamp
 
@@ -123,6 +121,19 @@ def _setting(store: Store) -> _Setting | None:
     return msgspec.json.decode(value, type=_Setting) if value else None
 
 
+def _locate(given: str | Path | None, setting: _Setting | None) -> Path | None:
+    if given is None and setting:
+        if not Path(setting.source).exists():
+            raise NotFound(
+                f"this index links to the knowledge base {setting.source}, which has gone; "
+                "put it back, name its new place with --kb, or forget it with --kb ''"
+            )
+        return Path(setting.source)
+    if given and not Path(given).exists():
+        raise NotFound(f"no such knowledge base: {given}")
+    return Path(given).absolute() if given else None
+
+
 def _home(store: Store) -> Path:
     if not store.location.startswith(("http://", "https://")):
         return Path(store.location).absolute() / "kb"
@@ -144,7 +155,7 @@ def _build_file(source: Path, folder: Path, progress: "Progress | None") -> tupl
     from namesakes.kb.building import build
     from namesakes.kb.writer import is_whole
 
-    note, stamp = folder.with_name("built.json"), layout.stamp(source)
+    note, stamp = folder.with_name(_NOTE), layout.stamp(source)
     with suppress(FileNotFoundError, msgspec.DecodeError):
         reading = msgspec.json.decode(note.read_bytes(), type=_Reading)
         if reading.stamp == stamp and is_whole(folder):

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from namesakes.cli.options import json_option, print_json
+from namesakes.cli.terminal import counted, plain
 
 
 @click.group()
@@ -46,8 +47,8 @@ def build(
     with progress_bars() as progress:
         report = building.build(sources, out, langs=langs, keep=keep, progress=progress)
     for problem in report.problems:
-        click.echo(problem, err=True)
-    notes = [f"{report.entries:,} {'entry' if report.entries == 1 else 'entries'} in {out}"]
+        click.echo(plain(f"Left out: {problem}"), err=True)
+    notes = [f"{counted(report.entries, 'entry', 'entries')} in {out}"]
     if keep:
         notes.append(f"{report.left_out:,} others have no name in the index")
     if report.resumed:
@@ -86,9 +87,8 @@ def show(folder: Path, name: str | None, as_json: bool) -> None:
                 print_json(entry)
             else:
                 prior = [f"{priors[entry.id]:.0%}"] if entry.id in priors else []
-                click.echo(
-                    "\t".join([entry.id, entry.name, entry.type or "", entry.description, *prior])
-                )
+                cells = [entry.id, entry.name, entry.type or "", entry.description, *prior]
+                click.echo("\t".join(map(plain, cells)))
 
 
 @contextmanager
@@ -113,14 +113,14 @@ def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
     def update(step: str, done: int, total: int) -> None:
         nonlocal due
         if step not in tasks:
-            tasks[step] = bars.add_task(step, total=total)
+            tasks[step] = bars.add_task(plain(step), total=total)
             if not console.is_terminal:
-                click.echo(step, err=True)
+                click.echo(plain(step), err=True)
         if (is_due := time.monotonic() >= due) or done == total:
             due = time.monotonic() + pause
             bars.update(tasks[step], completed=done)
             if is_due and not console.is_terminal:
-                click.echo(f"{step}: {done / max(total, 1):.0%}", err=True)
+                click.echo(f"{plain(step)}: {done / max(total, 1):.0%}", err=True)
 
     with rich.Progress(*columns, console=console, disable=not console.is_terminal) as bars:
         yield update

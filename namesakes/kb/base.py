@@ -90,7 +90,7 @@ class KnowledgeBase:
                     f"format {layout.FORMAT}; build it again"
                 )
             return cls(folder, database)
-        except (sqlite3.DatabaseError, OSError, KeyError) as error:
+        except (sqlite3.DatabaseError, OSError, KeyError, ValueError) as error:
             raise _damaged(folder, error) from error
 
     def candidates(self, keys: Iterable[str]) -> dict[str, Meanings]:

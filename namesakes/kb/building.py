@@ -65,7 +65,7 @@ def build(
             show("Sorting names", 0, 1)
             writer.finish()
             show("Sorting names", 1, 1)
-    except (OSError, sqlite3.OperationalError) as error:
+    except (OSError, sqlite3.DatabaseError) as error:
         raise NamesakesError(f"cannot build the knowledge base in {folder}: {error}") from error
     report.entries, report.left_out = writer.size, writer.population - writer.size
     return report

@@ -1,5 +1,6 @@
 """An entry from a JSON object or a table's row, as people write them."""
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
@@ -11,6 +12,7 @@ from namesakes.records import EntityType
 from namesakes.text.folding import name_key
 
 _LONGEST_NAME = 500
+_GAP = re.compile(r"(?:\x1b\[[\d;]*m|[\s\x00-\x1f\x7f])+")  # with colour codes and padding
 _HIGHEST_COUNT = 10**12
 
 
@@ -61,16 +63,15 @@ def to_entry(row: Mapping[str, Any]) -> Entry:
     take = fields.pop
     parts = (_text(take(part, ""), part) for part in ("given name", "surname"))
     joined = " ".join(filter(None, parts))
-    entry = Entry(
-        _text(take("id", ""), "id"), " ".join(_text(take("name", joined), "name").split())
-    )
+    name = _GAP.sub(" ", _text(take("name", joined), "name")).strip()
+    entry = Entry(_text(take("id", ""), "id"), name)
     for field, value in (("id", entry.id), ("name", entry.name)):
         if not value:
             raise ValueError(f"the entry has no {field}")
         if len(value) > _LONGEST_NAME:
             raise ValueError(f"the {field} is longer than {_LONGEST_NAME} characters")
-    if isinstance(kind := fields.get("type"), str) and kind.strip().lower() in _TYPES:
-        entry.type = _TYPES[take("type").strip().lower()]
+    if isinstance(kind := fields.get("type"), str) and name_key(kind) in _TYPES:
+        entry.type = _TYPES[name_key(take("type"))]
     entry.description = _text(take("description", ""), "description")
     entry.text = _text(take("text", ""), "text")
     entry.url = _text(take("url", ""), "url") or None
@@ -87,7 +88,7 @@ def _text(value: Any, field: str) -> str:
     if isinstance(value, str):
         return value.strip()
     if isinstance(value, int | float):
-        return str(value)
+        return str(value).removesuffix(".0")  # spreadsheets and pandas make floats of IDs
     raise ValueError(f"`{field}` should hold text, not {msgspec.json.encode(value).decode()[:40]}")
 
 

@@ -31,6 +31,7 @@ CREATE TABLE work.new_aliases (key, id, count, is_name, link_probability, digest
 CREATE TABLE work.new_people (surname, id, key, count);
 CREATE TABLE work.new_links (id TEXT, source INTEGER);
 CREATE TABLE work.lost_links (id TEXT, source INTEGER);
+CREATE TABLE work.gone (id TEXT);
 CREATE TABLE work.lost_keys (key TEXT);
 CREATE TABLE work.left_out (key TEXT, count INTEGER);
 """
@@ -114,8 +115,10 @@ class Writer:
     def finish(self) -> None:
         db = self._db
         if self._updating:
-            gone = db.execute("SELECT id FROM entries WHERE id NOT IN (SELECT id FROM seen)")
-            for (id,) in gone.fetchall():
+            db.execute(
+                "INSERT INTO gone SELECT id FROM entries WHERE id NOT IN (SELECT id FROM seen)"
+            )
+            for (id,) in db.execute("SELECT id FROM gone"):
                 self._remove(id)
         db.executescript(_MERGE.format(touched=_TOUCHED if self._updating else ""))
         self._merge_links()
@@ -132,9 +135,10 @@ class Writer:
         current = layout.filter_file(self._folder, fingerprint)
         _publish(table, current)
         _publish(self._draft, self._folder / layout.DATABASE)
-        for stale in self._folder.glob(layout.filter_file(self._folder, "*").name):
-            if stale != current:
-                stale.unlink()
+        # The one before stays, for a reader that has only just opened the old database.
+        others = set(self._folder.glob(layout.filter_file(self._folder, "*").name)) - {current}
+        for stale in sorted(others, key=lambda file: file.stat().st_mtime_ns)[:-1]:
+            stale.unlink()
 
     def close(self) -> None:
         self._db.close()

@@ -83,7 +83,17 @@ def test_one_that_has_gone_is_an_error_and_moving_it_costs_nothing(store, file):
     assert link(store, moved) == set()
 
 
-def test_without_its_own_files_the_index_links_everything_again_after_a_change(store, file, tmp_path):
+def test_an_empty_name_forgets_it(store, file):
+    keys = link(store, file)
+    assert link(store, "") == keys
+    assert prepare_kb(store, None) is remembered_kb(store) is None
+    assert link(store, file) == keys
+    assert remembered_kb(store).size == 2
+
+
+def test_without_its_own_files_the_index_links_everything_again_after_a_change(
+    store, file, tmp_path
+):
     link(store, file)
     commit(store, entities=[Entity("9", "Cy Wu", "person", keys=["cy wu"], in_kb=True)])
     shutil.rmtree(tmp_path / "index" / "kb")

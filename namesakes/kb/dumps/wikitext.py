@@ -9,7 +9,7 @@ from collections.abc import Collection
 from typing import Any
 
 from msgspec import Struct
-from mwparserfromhell.parser import CTokenizer, ParserError, tokens
+from mwparserfromhell.parser import CTokenizer, ParserError, tokens  # type: ignore[attr-defined]
 from mwparserfromhell.parser.tokenizer import Tokenizer
 
 HEADING = "\x01"  # stands in the text where a heading was
