@@ -3,13 +3,24 @@
 import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from namesakes.indexer.readers.files import is_hidden, read_file
-from namesakes.indexer.readers.items import Columns, Item, Parsed, Raw, ReadOptions, Skipped
+from namesakes.errors import NotFound
+from namesakes.indexer.readers.files import read_file
+from namesakes.indexer.readers.folders import files_in
+from namesakes.indexer.readers.items import (
+    Advance,
+    Columns,
+    Item,
+    Parsed,
+    Raw,
+    ReadOptions,
+    Skipped,
+)
 from namesakes.indexer.readers.parsing import parse
 from namesakes.indexer.readers.rows import read_table
 from namesakes.records import Problem
@@ -18,6 +29,7 @@ from namesakes.text.tables.json_rows import storable
 from namesakes.text.tables.streams import open_file, printable
 
 __all__ = [
+    "Advance",
     "Columns",
     "Item",
     "Parsed",
@@ -27,6 +39,7 @@ __all__ = [
     "parse",
     "read",
     "source_name",
+    "source_size",
     "to_documents",
 ]
 
@@ -43,38 +56,48 @@ def read(source: str | Path, options: ReadOptions) -> Iterator[Item]:
 
     Raises `NotFound`, and `BadRequest` if a file named alone cannot be read without an option.
     """
-    if source != "-" and Path(source).is_dir():
-        excluded = {os.path.realpath(path) for path in options.exclude}
-        yield from _read_folder(Path(source), options, excluded)
-    else:
+    if source == "-" or not Path(source).is_dir():
         yield from _read_path(source, options, alone=True)
+        return
+    for found in files_in(Path(source), options.exclude):
+        try:
+            yield from _read_path(found, options, False) if isinstance(found, Path) else [found]
+        except NotFound:
+            yield Skipped("file that vanished")
+
+
+def source_size(source: str | Path, options: ReadOptions) -> int | None:
+    """What the `Advance` items of `read` add up to. None for a pipe or a missing source."""
+    path = Path(source)
+    if source == "-" or not (path.is_dir() or path.is_file()):
+        return None
+    files = files_in(path, options.exclude) if path.is_dir() else [path]
+    return sum(file.stat().st_size for file in files if isinstance(file, Path))
 
 
 def _read_path(path: str | Path, options: ReadOptions, alone: bool) -> Iterator[Item]:
     regular = path != "-" and Path(path).is_file()
     with open_file(os.path.realpath(path) if regular else path) as file:
-        yield from read_file(file, file.name, options, alone)
+        size = Path(path).stat().st_size if regular else 0
+        done = 0
+        latest = None  # of the times that the file is opened, the one that gives the items
 
+        def opener() -> Any:
+            nonlocal latest
+            latest = file.opener()
+            return latest
 
-def _read_folder(root: Path, options: ReadOptions, seen: set[str]) -> Iterator[Item]:
-    """In name order. Links are followed, but nothing is read twice."""
-    waiting = [root]
-    while waiting:
-        path = waiting.pop()
-        real = os.path.realpath(path)
-        if real in seen:
-            continue
-        seen.add(real)
-        try:
-            if path.is_file():
-                yield from _read_path(real, options, alone=False)
-            elif not path.is_dir():
-                yield Skipped("broken link or special file")
-            elif not (path / "namesakes.sqlite").exists():
-                entries = (entry for entry in Path(real).iterdir() if not is_hidden(entry.name))
-                waiting += sorted(entries, reverse=True)
-        except OSError as error:
-            yield Problem(source_name(path), "", error.strerror or str(error))
+        for number, item in enumerate(
+            read_file(replace(file, opener=opener), file.name, options, alone)
+        ):
+            yield item
+            if number % 16 == 15 and latest and not latest.closed:
+                step = min(latest.tell(), size) - done
+                if step > 0:
+                    done += step
+                    yield Advance(step)
+        if size > done:
+            yield Advance(size - done)
 
 
 def to_documents(

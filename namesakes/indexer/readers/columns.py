@@ -11,11 +11,11 @@ PARENT = "parent"  # where a nested review finds the fields of the record around
 
 # Headings in the form of `column_key`, best first.
 _HEADINGS = {
-    "id": "id docid documentid articleid postid uid uuid guid identifier",
+    "id": "id docid documentid articleid postid uuid guid identifier",
     "title": "title headline heading subject titel kop titre titlerendered",
     "text": "text body content fulltext articlebody bodytext plaintext maintext article story "
     "review comment message transcript tekst inhoud recensie texte contentrendered selftext "
-    "contents comments reviews feedback description abstract snippet",
+    "contents feedback description abstract snippet comments reviews",
     "url": "url link permalink href uri weburl sourceurl pageurl canonicalurl",
     "date": "date datum published datepublished publisheddate publishdate publicationdate pubdate "
     "publishedat publishedon unixreviewtime created createdat createddate datecreated createdutc "
@@ -39,6 +39,7 @@ _REVIEW_HEADINGS = {
 _PRODUCT_IDS = ["asin", "parentasin", "asins", "sku", "productinfoproductid", "gmapid"]
 _PRODUCT_IDS += [thing + "id" for thing in ("product", "offering", "clothing", *_THINGS)]
 _SIGNS_OF_REVIEWS = {"asin", "productid", "thumbsupcount", "recommended", "votedup", "overall"}
+_SAID_OF_REVIEWS = ("reviewid", "reviewerid", "reviewername", "reviewscore", "reviewerscore")
 _REVIEWERS = ("user", "author", "reviewer", "profile", "customer")
 _REVIEW_PREFIXES = ("reviews", "review")
 _WRAPPERS = ("article", "post", "document", "doc", "news", "page", "source", "fields", "data")
@@ -95,8 +96,8 @@ def map_columns(
         or any(key in _SIGNS_OF_REVIEWS or key.startswith(_SAID_OF_REVIEWS) for key in keys)
     )
     if reviews:
-        for field, headings in _REVIEW_HEADINGS.items():
-            take(field, headings, (*_REVIEW_PREFIXES, ""))
+        for field, further in _REVIEW_HEADINGS.items():
+            take(field, further, (*_REVIEW_PREFIXES, ""))
         # A bare name is the reviewer's, unless another column is.
         if any(
             key.removeprefix("reviews").startswith(_REVIEWERS) and "name" in key for key in keys
@@ -110,9 +111,6 @@ def map_columns(
             f"no column is clearly the text; choose one with --field text=COLUMN: {_list(paths)}"
         )
     return mapping, reviews
-
-
-_SAID_OF_REVIEWS = ("reviewid", "reviewerid", "reviewername", "reviewscore", "reviewerscore")
 
 
 def is_vote(path: Path) -> bool:

@@ -11,6 +11,7 @@ from namesakes.indexer.readers.items import Raw, Skipped
 from namesakes.records import Problem
 from namesakes.text.tables.streams import MAX_RECORD, File, Unreadable, too_large
 
+_CUT_SHORT = "the file is cut short"
 _CAPTURES = ("response", "resource", "conversion")
 _WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml"
 _MEDIA_TYPES = {
@@ -31,6 +32,7 @@ def read_crawl(file: File, source: str) -> Iterator[Raw | Skipped | Problem]:
     from warcio.archiveiterator import ArchiveIterator
 
     number = 0
+    has_captures = False
     with file.open() as stream:
         lenient = _UpToDamage(stream)
         records = ArchiveIterator(lenient, arc2warc=True)
@@ -43,14 +45,17 @@ def read_crawl(file: File, source: str) -> Iterator[Raw | Skipped | Problem]:
                         break
                     item = _read_record(record, file.name, source, f"record {number}")
                 if item:
+                    has_captures = True
                     yield item
-            cause = lenient.damage
+            cause = lenient.damage or (_CUT_SHORT if records.offset < stream.tell() else "")
         except Unreadable as error:
             cause = lenient.damage or str(error)
         except Exception:
             cause = lenient.damage or "not a valid WARC or ARC record; nothing after it was read"
     if cause:
         yield Problem(file.name, f"record {number}", cause)
+    elif not has_captures:
+        yield Skipped("crawl metadata")
 
 
 class _UpToDamage:
@@ -66,6 +71,9 @@ class _UpToDamage:
             self.damage = str(error)
             return b""
 
+    def tell(self) -> int:
+        return self.stream.tell()
+
 
 def _read_record(record: Any, file: str, source: str, at: str) -> Raw | Skipped | Problem | None:
     headers, http = record.rec_headers, record.http_headers
@@ -73,11 +81,11 @@ def _read_record(record: Any, file: str, source: str, at: str) -> Raw | Skipped 
     content_type = (http.get_header("Content-Type") if http else record.content_type) or ""
     kind = next((k for k, m in _MEDIA_TYPES.items() if re.match(m, content_type.lower())), None)
     reason = _reason_to_skip(record, url, kind)
-    data = b"" if reason is not None else record.content_stream().read(MAX_RECORD + 1)
+    data = b"" if reason is not None else _payload(record)
     while record.raw_stream.read(1 << 20):
         pass
     if record.length is None or getattr(record.raw_stream, "limit", 0) > 0:
-        raise Unreadable("the file is cut short")
+        raise Unreadable(_CUT_SHORT)
     if reason is not None:
         return Skipped(reason) if reason else None
     if len(data) > MAX_RECORD:
@@ -92,6 +100,21 @@ def _read_record(record: Any, file: str, source: str, at: str) -> Raw | Skipped 
     charset = _CHARSET.search(content_type)
     captured = _timestamp(headers.get_header("WARC-Date") or "")
     return Raw(kind, data, url, source, file, at, url, captured, charset[1] if charset else None)
+
+
+def _payload(record: Any) -> bytes:
+    """At most a little past the limit. warcio's own Brotli support fails on current releases."""
+    http = record.http_headers
+    is_brotli = http and (http.get_header("Content-Encoding") or "").lower() == "br"
+    if is_brotli:
+        http.remove_header("Content-Encoding")
+    data: bytes = record.content_stream().read(MAX_RECORD + 1)
+    if is_brotli:
+        import brotli
+
+        with contextlib.suppress(brotli.error):  # some crawlers unpack, and leave the header
+            data = brotli.Decompressor().process(data, output_buffer_limit=MAX_RECORD + 1) or data
+    return data
 
 
 def _reason_to_skip(record: Any, url: str, kind: str | None) -> str | None:

@@ -7,27 +7,31 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from namesakes.errors import BadRequest
 from namesakes.indexer.readers import kinds
 from namesakes.indexer.readers.columns import NoTextColumn, is_heading
 from namesakes.indexer.readers.crawl import read_crawl
+from namesakes.indexer.readers.folders import is_hidden
 from namesakes.indexer.readers.ids import digest
 from namesakes.indexer.readers.items import Item, Raw, ReadOptions, Skipped
 from namesakes.indexer.readers.rows import Rows, read_table
 from namesakes.records import Problem
 from namesakes.text.tables import column_key, rows_of
-from namesakes.text.tables.streams import MAX_FILE, MAX_RECORD, MB, File, Unreadable, suffix_of
+from namesakes.text.tables.streams import (
+    MAX_FILE,
+    MAX_RECORD,
+    File,
+    UnpacksTooFar,
+    Unreadable,
+    suffix_of,
+)
 from namesakes.text.tables.workbook import read_sheets
 
 MAX_ARCHIVE_DEPTH = 3
 TOO_DEEP = f"archives or attachments are nested deeper than the limit of {MAX_ARCHIVE_DEPTH}"
 _HOST = re.compile(r"/(www\.[\w.-]+|[\w.-]+\.(?:com|org|net|edu|gov|info|io|nl|be|de|fr|uk))/")
-
-
-def is_hidden(name: str) -> bool:
-    """What operating systems, editors and version control leave in folders."""
-    return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
 def read_file(
@@ -48,12 +52,10 @@ def _read(file: File, source: str, options: ReadOptions, depth: int) -> Iterator
     def is_column(heading: str) -> bool:
         return is_heading(heading) or column_key(heading) in named
 
-    kind = kinds.kind_of(file)
-    if kind == "text" and "text" in options.fields and file.suffix != ".txt":
-        kind = "rows"
+    kind = kinds.kind_of(file, is_column)
     with ExitStack() as stack:
         if kind == "zip":
-            archive = stack.enter_context(_open_archive(file))
+            archive = stack.enter_context(_open_archive(file, stack))
             kind = _kind_of_archive(archive)
         if kind in kinds.NO_DOCUMENT:
             yield Skipped(kind)
@@ -103,9 +105,10 @@ def _read_sheets(
     yield from (Skipped("sheet without a text column") for _ in unclear)
 
 
-def _open_archive(file: File) -> zipfile.ZipFile:
+def _open_archive(file: File, stack: ExitStack) -> zipfile.ZipFile:
     try:
-        return zipfile.ZipFile(file.path or io.BytesIO(file.read(MAX_FILE)))
+        packed: Any = file.opener() if file.on_disk else io.BytesIO(file.read(MAX_FILE))
+        return zipfile.ZipFile(stack.enter_context(packed))
     except (zipfile.BadZipFile, NotImplementedError, UnicodeError, OSError):
         raise Unreadable("the ZIP container is damaged or cut short") from None
 
@@ -126,7 +129,7 @@ def _read_archive(
         raise Unreadable(TOO_DEEP)
     total = sum(member.file_size for member in archive.infolist())
     if total > file.limit:
-        raise Unreadable(f"unpacks to more than the limit of {file.limit // MB} MB")
+        raise UnpacksTooFar(file.limit)
     for member in sorted(archive.infolist(), key=lambda member: member.filename):
         parts = [part for part in Path(member.filename).parts if part != ".."]
         if member.is_dir() or any(map(is_hidden, parts)):

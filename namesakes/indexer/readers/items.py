@@ -64,5 +64,11 @@ class Columns(Struct, frozen=True):
         return [(field, self.mapping[field]) for field in FIELDS if field in self.mapping]
 
 
+class Advance(Struct, frozen=True):
+    """How many more of a source's bytes on disk have been read."""
+
+    bytes: int
+
+
 Parsed = Document | Skipped | Problem
-Item = Parsed | Raw | Columns
+Item = Parsed | Raw | Columns | Advance

@@ -1,8 +1,9 @@
 """What kind of file this is: by its content where that is telling, else by its name."""
 
 import re
+from collections.abc import Callable
 
-from namesakes.indexer.readers.columns import is_heading, is_text_heading
+from namesakes.indexer.readers.columns import is_text_heading
 from namesakes.text.tables import JSON_SUFFIXES, is_json
 from namesakes.text.tables.delimited import find_separator
 from namesakes.text.tables.streams import File, decode
@@ -74,11 +75,11 @@ def kind_by_name(name: str) -> str | None:
     return ROBOTS if base == "robots.txt" else _SUFFIXES.get(base[base.rfind(".") :])
 
 
-def kind_of(file: File) -> str:
+def kind_of(file: File, is_column: Callable[[str], bool]) -> str:
     named, found = kind_by_name(file.name), kind_of_content(file.head)
-    if found in ("binary", "zip") and named in ("workbook", IMAGE, MEDIA, ASSET):
+    if named and found in ("binary", "zip") and named in ("workbook", IMAGE, MEDIA, ASSET):
         return named
-    if found == "html" and (named in ("markdown", "rows", ROBOTS) or named == ASSET):
+    if named and found == "html" and named in ("markdown", "rows", ROBOTS, ASSET):
         return named
     if found or named:
         return found or ("rows" if named == "workbook" else named or "")
@@ -95,15 +96,21 @@ def kind_of(file: File) -> str:
         return "html"
     if text.startswith("<?xml"):
         return "unsupported"
-    return "rows" if _is_table(file) else "text"
+    return "rows" if _is_table(file, is_column) else "text"
 
 
-def _is_table(file: File) -> bool:
+def _is_table(file: File, is_column: Callable[[str], bool]) -> bool:
     """A spreadsheet saved as .txt, or piped in."""
-    separator, rows = find_separator(file, is_heading)
-    if len(rows) < 2 or len(rows[0]) < 2:
-        return file.name == "stdin" and len(rows) > 1 and rows[0] == ["text"]
-    even = sum(len(row) == len(rows[0]) for row in rows) >= max(2, 0.6 * len(rows))
-    if separator != "\t" and all(cell.startswith(" ") for cell in rows[0][1:]):
-        return even and all(map(is_heading, rows[0]))  # or it is prose with commas
-    return even and (any(map(is_text_heading, rows[0])) or sum(map(is_heading, rows[0])) > 1)
+    separator, rows = find_separator(file, is_column)
+    if len(rows) < 2:
+        return False
+    header, piped = rows[0], file.name == "stdin"
+    if len(header) < 2:
+        return piped and is_text_heading(header[0])
+    if sum(len(row) == len(header) for row in rows) < max(2, 0.6 * len(rows)):
+        return False
+    if separator != "\t" and all(cell.startswith(" ") for cell in header[1:]):
+        return all(map(is_column, header))  # or it is prose with commas
+    if piped and all(len(cell.split()) < 4 for cell in header):
+        return True
+    return any(map(is_text_heading, header)) or sum(map(is_column, header)) > 1

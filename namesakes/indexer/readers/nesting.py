@@ -8,6 +8,7 @@ from namesakes.indexer.readers import columns
 from namesakes.records import Problem
 from namesakes.text.tables import Row, column_key
 
+_MOST_INHERITED = 20_000  # characters a field: every inner record gets a copy
 _is_text = lru_cache(maxsize=4096)(columns.is_text_heading)
 
 
@@ -60,6 +61,7 @@ def _context(row: dict[str, Any], path: columns.Path) -> dict[str, Any]:
         return {}
     rest = dict(row)
     columns.without(rest, path)
+    rest = {key: value for key, value in rest.items() if len(str(value)) <= _MOST_INHERITED}
     context = {key: value for key, value in rest.items() if type(value) is dict}
     plain = {key: value for key, value in rest.items() if key not in context}
     return context | {columns.PARENT: plain} if plain else context

@@ -1,13 +1,14 @@
 """Ratings on any scale, to stars out of five."""
 
 import re
+import unicodedata
 from collections import Counter
 from functools import lru_cache
 from typing import Any
 
-_NUMBER = r"(\d+(?:[.,]\d+)?)"
+_NUMBER = r"(\d+(?:[.,]\d+)?(?:e[-+]?\d\d?)?)"
 _RATING = re.compile(
-    rf"(?:rated|rating|score)?:? ?(-?){_NUMBER} ?(?:stars?|sterren|ster|sterne|bubbles?|★|\*)? ?"
+    rf"(?:rated|rating|score)?:? ?([-+]?){_NUMBER} ?(?:stars?|sterren|ster|sterne|bubbles?|★|\*)? ?"
     rf"(?:(%)|(?:/|out of|of|van de|van|uit|von|sur|de) ?{_NUMBER}\b.*)?"
 )
 _IN_WORDS = re.compile(r"(one|two|three|four|five) stars?")
@@ -25,7 +26,9 @@ def read_rating(value: Any) -> tuple[float, float | None] | None:
 
 @lru_cache(maxsize=1024)
 def _read(value: str) -> tuple[float, float | None] | None:
-    text = " ".join(value.lower().replace("_", " ").split())
+    text = " ".join(
+        unicodedata.normalize("NFKC", value.replace("½", ".5")).lower().replace("_", " ").split()
+    )
     if match := _RATING.fullmatch(text):
         number = float(match[1] + match[2].replace(",", "."))
         stated = 100.0 if match[3] else float(match[4].replace(",", ".")) if match[4] else None

@@ -30,12 +30,15 @@ def read_table(
     def flat() -> Iterator[Row | Problem]:
         return unnest(rows(), options.fields.get("text"))
 
-    sample = islice((row for row in flat() if not isinstance(row, Problem)), _SAMPLE)
-    paths = {path: None for _, row in sample for path in columns.paths_in(row)}
+    paths = _paths(islice((row for row in flat() if not isinstance(row, Problem)), _SAMPLE))
     if not paths:
         yield from (row for row in flat() if isinstance(row, Problem))
         return
-    table = _Table(paths, file + part, source, options)
+    try:
+        table = _Table(paths, file + part, source, options)
+    except columns.NoTextColumn:  # it may only come later
+        paths = _paths(flat())
+        table = _Table(paths, file + part, source, options)
     while not table.survey(flat()):
         table = _Table(paths, file + part, source, options)
     yield table.describe()
@@ -47,6 +50,14 @@ def read_table(
             yield table.document(row[1])
         except ValueError as error:
             yield Problem(file, row[0], str(error))
+
+
+def _paths(rows: Iterator[Row | Problem]) -> dict[Path, None]:
+    paths: dict[Path, None] = {}
+    for row in rows:
+        if not isinstance(row, Problem) and len(paths) < _MAX_COLUMNS:
+            paths.update(dict.fromkeys(columns.paths_in(row[1])))
+    return paths
 
 
 class _Table:
@@ -71,6 +82,8 @@ class _Table:
                 keys.update(row)
                 self.paths.update(dict.fromkeys(columns.paths_in(row)))
             self.ids.note(*self._identity(row), row)
+            if not value_at(row, self.mapping["text"]):
+                continue  # such as a row of totals
             if rating and (found := read_rating(value_at(row, rating))) and not found[1]:
                 ratings[round(found[0], 1)] += 1
             if date and (order := order_shown_by(written := value_at(row, date))):
@@ -111,10 +124,10 @@ class _Table:
         get, options = given.get, self.options
         text, title = as_text(get("text"), "text"), as_text(get("title"), "title")
         product = as_label(get("product")) or options.product
-        rating = self._rating(get("rating"))
-        is_review = bool(product) or rating is not None
-        # A table with these two columns may mix reviews with other documents.
-        is_review |= self.reviews and not {"product", "rating"} & row.keys()
+        rated = read_rating(get("rating"))
+        is_review = bool(product or rated)
+        # A table in our own columns may mix reviews with other documents.
+        is_review |= self.reviews and not self.paths.keys() & {("product",), ("rating",)}
         if not text.strip():
             if is_review:
                 return Skipped("empty review")
@@ -122,11 +135,11 @@ class _Table:
                 raise ValueError(f"has no {'.'.join(self.mapping['text'])!r} field")
             if not title.strip():
                 return Skipped("empty record")
-        read = {
+        read: dict[str, Any] = {
             "url": as_label(get("url")),
             "date": read_date(get("date"), self.order),
             "lang": as_language(get("lang")),
-            "rating": rating,
+            "rating": self._stars(*rated) if rated else None,
             "mentions": None,
         }
         marks = get("mentions")
@@ -146,16 +159,14 @@ class _Table:
             meta=meta,
             source=self.source,
             is_review=is_review,
-            **read,  # type: ignore[arg-type]
+            **read,
         )
 
-    def _rating(self, value: Any) -> float | None:
-        if not (found := read_rating(value)):
-            return None
-        scale = found[1] or self.scale
-        if (rating := stars(found[0], scale)) is None:
+    def _stars(self, number: float, stated_scale: float | None) -> float:
+        scale = stated_scale or self.scale
+        if (rating := stars(number, scale)) is None:
             raise ValueError(
-                f"the rating {value} is not between 0 and {scale:g}; "
+                f"the rating {number:g} is not between 0 and {scale:g}; "
                 "--rating-scale sets the best rating, and --field rating= ignores the column"
             )
         return float(rating)

@@ -1,9 +1,8 @@
 """Word documents (DOCX)."""
 
 import zipfile
-import zlib
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element
 
 from defusedxml import DefusedXmlException, ElementTree
 
@@ -25,7 +24,9 @@ def parse_word(raw: Raw) -> Document:
             about = {_name(e): (e.text or "").strip() for e in _xml(archive, "docProps/core.xml")}
         except DefusedXmlException:
             raise Unreadable("defines XML entities, which are not expanded") from None
-        except (ParseError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, LookupError):
+        except Unreadable:
+            raise
+        except Exception:  # damage shows in many ways, from the ZIP, its codec or the XML
             raise Unreadable("a damaged Word document") from None
     return Document(
         raw.id,

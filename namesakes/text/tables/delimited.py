@@ -16,8 +16,9 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
 
 
 def read_delimited(file: File, is_column: Callable[[str], bool]) -> Iterator[Row | Problem]:
-    separator, _ = find_separator(file, is_column)
-    return name_cells(file.name, _cells(file, separator), is_column)
+    separator, rows = find_separator(file, is_column)
+    spaced = bool(rows and rows[0][1:]) and all(cell.startswith(" ") for cell in rows[0][1:])
+    return name_cells(file.name, _cells(file, separator, spaced), is_column)
 
 
 def find_separator(file: File, is_column: Callable[[str], bool]) -> tuple[str, list[list[str]]]:
@@ -37,7 +38,7 @@ def find_separator(file: File, is_column: Callable[[str], bool]) -> tuple[str, l
     return separator, rows
 
 
-def _cells(file: File, separator: str) -> Iterator[Cells | Problem]:
+def _cells(file: File, separator: str, spaced: bool) -> Iterator[Cells | Problem]:
     """A bad quote costs its own line only: the lines that it swallowed are read again."""
     number = 1
     held: list[str] = []  # the lines of the row being read
@@ -46,7 +47,7 @@ def _cells(file: File, separator: str) -> Iterator[Cells | Problem]:
     def feed(source: Iterator[str | None]) -> Iterator[str]:
         while (line := again.popleft() if again else next(source, "")) != "":
             if line is None:
-                raise Unreadable(too_large(MAX_RECORD))
+                raise OverflowError
             held.append(line)
             yield line
 
@@ -54,7 +55,9 @@ def _cells(file: File, separator: str) -> Iterator[Cells | Problem]:
         source = lines(stream)
         while True:
             try:
-                for cells in csv.reader(feed(source), delimiter=separator, strict=True):
+                for cells in csv.reader(
+                    feed(source), delimiter=separator, skipinitialspace=spaced, strict=True
+                ):
                     if number > 1 or not _EXCEL_HINT.match(held[0]):
                         yield f"line {number}", cells
                     number += len(held)
@@ -68,18 +71,19 @@ def _cells(file: File, separator: str) -> Iterator[Cells | Problem]:
                     yield f"line {number}", _split_loosely(line, separator)
                 again.extendleft(reversed(held[1:]))
                 number += 1
+            except OverflowError:
+                yield Problem(file.name, f"line {number}", too_large(MAX_RECORD))
+                number += len(held) + 1
             except Unreadable as error:
                 yield Problem(file.name, f"line {number}", str(error))
-                if str(error) != too_large(MAX_RECORD):
-                    return
-                number += len(held) + 1
+                return
             held.clear()
 
 
 def _split_loosely(line: str, separator: str) -> list[str]:
     """For quotation marks that belong to the text, but were not doubled."""
-    mark = re.escape(separator)
-    cell = re.compile(rf'(?:^|{mark})(?:"((?:[^"]|"(?!{mark}|$)){{0,9999}}+)"|([^{mark}]*))')
     if separator == "\t":
         return line.split(separator)
+    mark = re.escape(separator)
+    cell = re.compile(rf'(?:^|{mark})(?:"((?:[^"]|"(?!{mark}|$)){{0,9999}}+)"|([^{mark}]*))')
     return [quoted.replace('""', '"') or plain for quoted, plain in cell.findall(line)]

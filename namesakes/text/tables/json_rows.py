@@ -10,12 +10,14 @@ import msgspec
 
 from namesakes.records import Problem
 from namesakes.text.tables.grid import Row
-from namesakes.text.tables.streams import MAX_RECORD, MB, File, Unreadable, lines, too_large
+from namesakes.text.tables.streams import MAX_RECORD, MB, File, Unreadable, decode, lines, too_large
 
 MAX_DEPTH = 100
 _TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_BETWEEN = re.compile(r"[\s,\[\]\ufeff]*")
+_REMARK = r"(?:#|//|```).*"  # comments, and the fence around pasted JSON
+_BETWEEN = re.compile(rf"(?:[\s,\[\]\ufeff]+|{_REMARK}\n|```$)*+")
+_REMARKS = re.compile(rf"(?:\s+|{_REMARK})*+")
 _TOLERANT = json.JSONDecoder(strict=False)
 
 
@@ -29,10 +31,12 @@ def storable(value: Any, depth: int = 0) -> Any:
         return _SURROGATE.sub("\ufffd", value) if not value.isascii() else str(value)
     if isinstance(value, float):
         return float(value) if value - value == 0 else None  # NaN marks an empty cell
+    if isinstance(value, bytes):
+        return decode(value)
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, int):
-        return value if -(2**63) <= value < 2**64 else str(value)
+        return int(value)
     if depth >= MAX_DEPTH:
         raise ValueError(_TOO_DEEP)
     if hasattr(value, "items"):
@@ -46,7 +50,7 @@ def storable(value: Any, depth: int = 0) -> Any:
 
 def _has_lines(file: File) -> bool:
     """Whether it holds an object a line, so that a broken one costs that line alone."""
-    text = file.head.decode(file.encoding, "replace").lstrip()
+    text = _REMARKS.sub("", file.head.decode(file.encoding, "replace"), count=1)
     top = list(islice(filter(str.strip, re.split("[\r\n]", text)), 20))
     if re.match(r'\[\s*\{|\{\s*[\r\n]\s*"', text):
         return False
@@ -65,19 +69,16 @@ def _by_line(file: File) -> Iterator[Row | Problem]:
                 position = f"line {number}"
                 if line is None:
                     yield Problem(file.name, position, too_large(MAX_RECORD))
-                elif not line.isspace():
+                elif line[0] == "{" or not _REMARKS.fullmatch(line):
                     yield _parse_line(file.name, position, line)
         except Unreadable as error:
             yield Problem(file.name, f"line {number + 1}", str(error))
 
 
-_LONG_NUMBER = re.compile(r"[:,\[] ?-?\d{19}")
-
-
 def _parse_line(file: str, position: str, line: str) -> Row | Problem:
     try:
         value = msgspec.json.decode(line)
-        clean = line.count("{") + line.count("[") < MAX_DEPTH and not _LONG_NUMBER.search(line)
+        clean = line.count("{") + line.count("[") < MAX_DEPTH
     except (msgspec.DecodeError, RecursionError):
         try:  # NaN, lone surrogates and control characters, which only this parser takes
             value, clean = _TOLERANT.decode(line.strip().strip("\ufeff,")), False

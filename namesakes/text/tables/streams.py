@@ -1,6 +1,5 @@
 """Files as streams of bytes or text: unpacked, decoded and held to the size limits."""
 
-import codecs
 import gzip
 import io
 import shutil
@@ -29,6 +28,11 @@ class Unreadable(BadRequest):
     """A file cannot be read, or no further."""
 
 
+class UnpacksTooFar(Unreadable):
+    def __init__(self, limit: int) -> None:
+        super().__init__(f"unpacks to more than the limit of {limit // MB} MB")
+
+
 def too_large(limit: int) -> str:
     return f"larger than the limit of {limit // MB} MB"
 
@@ -46,13 +50,13 @@ class File:
     opener: Callable[[], IO[bytes] | io.BufferedIOBase]
     limit: int  # on its unpacked size
     suffix: str = ""  # lower case, less any ".gz"
-    path: Path | None = None  # where these very bytes lie, if on disk
+    on_disk: bool = False  # so what `opener` gives can seek
 
     def unpacked(self) -> "File":
         """The file inside, if this one is gzipped."""
         if not self.head.startswith(b"\x1f\x8b"):
             return self
-        return replace(self, opener=lambda: _Gunzip(self.open()), path=None)
+        return replace(self, opener=lambda: _Gunzip(self.open()), on_disk=False)
 
     def open(self) -> io.BufferedReader:
         return io.BufferedReader(_Guarded(self), _SAMPLE)
@@ -78,15 +82,21 @@ class File:
 
     @cached_property
     def encoding(self) -> str:
-        if not self.head.isascii() or b"\0" in self.head:
-            return encoding_of(self.head)
-        # The first accent may come a million rows in.
+        """The first accent may come a million rows in, so this skims the whole file.
+
+        That also refuses one that unpacks to too much, before any time goes into its rows.
+        """
+        sample = bytearray()
         with self.open() as stream:
             try:
-                chunks = iter(partial(stream.read1, _SAMPLE), b"")
-                return encoding_of(next((c for c in chunks if not c.isascii()), b""))
+                while chunk := stream.read1(_SAMPLE):
+                    if len(sample) < MB and not chunk.isascii():
+                        sample += chunk
+            except UnpacksTooFar:
+                raise
             except Unreadable:
-                return "utf-8"  # reported when the reading gets there
+                pass  # damage is reported when the reading gets there
+        return encoding_of(self.head if b"\0" in self.head else bytes(sample))
 
 
 def suffix_of(name: str) -> str:
@@ -121,14 +131,15 @@ def open_file(source: str | Path) -> Iterator[File]:
 
 def _on_disk(name: str, path: Path) -> File:
     limit = allowance(path.stat().st_size)
-    return File(name, partial(path.open, "rb"), limit, suffix_of(name), path)
+    return File(name, lambda: path.open("rb"), limit, suffix_of(name), on_disk=True)
 
 
 def encoding_of(sample: bytes, declared: str | None = None) -> str:
     """UTF-8 if that is what it mostly is, whatever it declares."""
-    text = codecs.getincrementaldecoder("utf-8")("replace").decode(sample)
+    text = sample.decode("utf-8", "replace")
     errors = text.count("\ufffd") - sample.count("\ufffd".encode())
-    if errors * 3 <= len(sample.translate(None, _ASCII)) and sample.count(0) * 4 <= len(sample):
+    mostly = not errors or errors * 3 <= len(sample.translate(None, _ASCII))
+    if mostly and sample.count(0) * 4 <= len(sample):
         return "utf-8-sig"
     if declared and b"\0" not in sample:
         return declared
@@ -186,7 +197,7 @@ class _Guarded(io.RawIOBase):
             raise self._failure
         self._position += filled
         if self._position > self._file.limit:
-            raise Unreadable(f"unpacks to more than the limit of {self._file.limit // MB} MB")
+            raise UnpacksTooFar(self._file.limit)
         return filled
 
     def _read(self, size: int) -> bytes:

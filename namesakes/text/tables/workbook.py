@@ -8,7 +8,7 @@ from typing import Any
 
 from namesakes.records import Problem
 from namesakes.text.tables.grid import Cells, Row, name_cells
-from namesakes.text.tables.streams import MAX_FILE, MB, File, Unreadable, allowance
+from namesakes.text.tables.streams import MAX_FILE, File, UnpacksTooFar, Unreadable, allowance
 
 
 def open_zip(data: bytes, limit: int | None = None) -> zipfile.ZipFile:
@@ -19,7 +19,7 @@ def open_zip(data: bytes, limit: int | None = None) -> zipfile.ZipFile:
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
         raise Unreadable("the ZIP container is damaged or cut short") from None
     if sum(member.file_size for member in archive.infolist()) > limit:
-        raise Unreadable(f"unpacks to more than the limit of {limit // MB} MB")
+        raise UnpacksTooFar(limit)
     return archive
 
 
@@ -40,7 +40,7 @@ def read_sheets(
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        sheets = {name: book.get_sheet_by_name(name) for name in names}
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
     except CalamineError as error:
         raise Unreadable(f"not a readable workbook ({error})") from None
 

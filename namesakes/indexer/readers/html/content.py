@@ -84,12 +84,16 @@ def _rosters(blocks: list[Block], boxes: list[Box], marks: list[int]) -> set[int
     ]
     names = running_totals(named)
     taken = len(blocks)
+    tried = range(0)
     for box in reversed(boxes):  # innermost first
         count, size = names[box.end] - names[box.start], box.end - box.start
         if count < 2 or box.end > taken:
             continue
         inside = range(box.start, box.end)
-        if count * 5 >= size and _is_list(box, blocks, named):
+        if count * 5 < size or (tried.start in inside and size < 1.2 * len(tried)):
+            continue  # wrappers that add little are not looked at again
+        tried = inside
+        if _is_list(box, blocks, named):
             taken = box.start
             found.update(i for i in inside if marks[i] < COMMENT)
     return found

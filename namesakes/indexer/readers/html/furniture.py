@@ -17,9 +17,9 @@ _WORDS = {
     "trending teaser more tag ticker",
     COMMENT: "comment commentlist disqus respond reply",
     FURNITURE: "navi navigation navbar navlink menubar breadcrumb consent gdpr onetrust cmp "
-    "toolbar pagination pager share sharing sharedaddy social newsletter subscribe subscription signup "
-    "login modal popup ad advert advertisement advertising adsense sponsored promo outbrain "
-    "taboola skip copyright masthead dropdown editsection catlinks",
+    "toolbar pagination pager share sharing sharedaddy social newsletter subscribe subscription "
+    "signup login modal popup ad advert advertisement advertising adsense sponsored promo "
+    "outbrain taboola skip copyright masthead dropdown editsection catlinks",
 }
 _MARKS = {w + s: mark for mark, words in _WORDS.items() for w in words.split() for s in ("", "s")}
 _FURNITURE_PARTS = re.compile(

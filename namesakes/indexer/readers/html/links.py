@@ -57,6 +57,9 @@ def without_menus(
     run: list[Block] = []
     for i, block in enumerate(blocks):
         if block.linked and _is_only_link(block, is_article) and not in_data_row(blocks, i):
+            if run and run[-1].box.tag != block.box.tag:  # a list right after a menu
+                kept += _content_among(run, is_article, has_prose)
+                run = []
             run.append(block)
         elif len(block.text) > 1 or block.text.isalnum():
             if run:
