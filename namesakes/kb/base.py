@@ -84,14 +84,15 @@ class KnowledgeBase:
                 layout.read_only(folder / layout.DATABASE), uri=True, check_same_thread=False
             )
             (version,) = database.execute("PRAGMA user_version").fetchone()
-            if version != layout.FORMAT:
-                raise BadRequest(
-                    f"the knowledge base in {folder} has format {version}, and this release reads "
-                    f"format {layout.FORMAT}; build it again"
-                )
-            return cls(folder, database)
+            if version == layout.FORMAT:
+                return cls(folder, database)
         except (sqlite3.DatabaseError, OSError, KeyError, ValueError) as error:
             raise _damaged(folder, error) from error
+        database.close()
+        raise BadRequest(
+            f"the knowledge base in {folder} has format {version}, and this release reads "
+            f"format {layout.FORMAT}; build it again"
+        )
 
     def candidates(self, keys: Iterable[str]) -> dict[str, Meanings]:
         """By `name_key`."""
