@@ -18,7 +18,7 @@ _MEDIA_TYPES = {
     "html": r"text/html|application/xhtml",
     kinds.IMAGE: r"image/",
     kinds.MEDIA: r"audio/|video/|.*shockwave",
-    kinds.ASSET: r"font/|.*(?:css|javascript|ecmascript|font|json|wasm)",
+    kinds.ASSET: r"font/|.*(?:css|javascript|ecmascript|font|json|wasm|x-component)",
     "word": re.escape(_WORD),
     kinds.FEED: r"(?:text|application)/(?:\w+\+)?xml",
     "pdf": r"application/pdf",
@@ -92,7 +92,11 @@ def _read_record(record: Any, file: str, source: str, at: str) -> Raw | Skipped 
         return Problem(file, at, f"{url} is {too_large(MAX_RECORD)}")
     if record.rec_type != "conversion" and kind != "word":
         found = kinds.kind_of_content(data[:8192])
-        kind = found or kind or "text"
+        kind = (
+            found
+            or (kinds.FEED if data.startswith(b"<?xml") and kind != "html" else kind)
+            or "text"
+        )
     if kind in kinds.NO_DOCUMENT:
         return Skipped("empty page" if kind == kinds.EMPTY else kind)
     if kind not in ("html", "text", "markdown", "pdf", "word"):

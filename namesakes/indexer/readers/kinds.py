@@ -6,7 +6,8 @@ from collections.abc import Callable
 from namesakes.indexer.readers.columns import is_text_heading
 from namesakes.text.tables import JSON_SUFFIXES, is_json
 from namesakes.text.tables.delimited import find_separator
-from namesakes.text.tables.streams import File, decode
+from namesakes.text.tables.encoding import decode
+from namesakes.text.tables.streams import File
 
 # Kinds that simply hold no document; each is the reason for skipping it.
 IMAGE, MEDIA, ASSET, ROBOTS = "image", "audio or video", "script, style or font", "robots.txt"

@@ -13,6 +13,7 @@ from namesakes.text.tables.streams import MAX_RECORD, Unreadable, too_large
 
 # PDFium puts these where a hyphen split a word over two lines.
 _SPLIT_WORD = re.compile("[\x02\ufffe]\n?")
+_FINISHED = re.compile(r"\w{4}[.!?:][\"”)]?$|\. \d+$")  # a sentence, or an entry in the contents
 _NO_TITLE = re.compile(r"untitled|unspecified|^\(anonymous\)$|\.\w{3,4}$", re.IGNORECASE)
 
 
@@ -55,11 +56,12 @@ def _read_pages(pdf: pypdfium2.PdfDocument) -> tuple[list[str], int]:
 
 
 def _unwrap(text: str) -> str:
-    """Join a paragraph's lines: those that run to the margin go on in the next."""
-    lines = [line.strip() for line in text.strip().split("\n")]
+    """Join a paragraph's lines. A list or a table, whose lines all start afresh, stays as it is."""
+    lines = [line.strip() for line in text.strip().splitlines()] or [""]
     margin = max(sorted(map(len, lines))[len(lines) * 3 // 4] * 0.8, 35)
+    is_prose = any(line[:1].islower() or line.endswith(".") for line in lines)
     parts = []
     for line, following in pairwise([*lines, ""]):
-        wrapped = following and (len(line) >= margin or (line and following[0].islower()))
-        parts += [line, " " if wrapped else "\n"]
+        runs_on = is_prose and len(line) >= margin and not _FINISHED.search(line[-9:])
+        parts += [line, " " if line and following and (runs_on or following[0].islower()) else "\n"]
     return "".join(parts).strip()

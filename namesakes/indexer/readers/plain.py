@@ -6,7 +6,7 @@ import re
 from namesakes.indexer.readers.dates import sure_date
 from namesakes.indexer.readers.items import Raw
 from namesakes.records import Document
-from namesakes.text.tables.streams import decode
+from namesakes.text.tables.encoding import decode
 
 _FRONT_MATTER = re.compile(r"---\n(.{0,10000}?)\n---\n", re.DOTALL)
 _HEADING = re.compile(r"\s*(?:# +(.+)|(.+)\n=+ *$)", re.MULTILINE)

@@ -9,8 +9,9 @@ from typing import Any
 import msgspec
 
 from namesakes.records import Problem
+from namesakes.text.tables.encoding import decode
 from namesakes.text.tables.grid import Row
-from namesakes.text.tables.streams import MAX_RECORD, MB, File, Unreadable, decode, lines, too_large
+from namesakes.text.tables.streams import MAX_RECORD, MB, File, Unreadable, lines, too_large
 
 MAX_DEPTH = 100
 _TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"

@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from namesakes.errors import BadRequest, NotFound
+from namesakes.text.tables.encoding import encoding_of
 
 MB = 1 << 20
 MAX_RECORD = 64 * MB  # a row, a page or a text file
@@ -21,7 +22,6 @@ MAX_FILE = 512 * MB  # a file that must be held whole: a PDF, a workbook
 MIN_UNPACKED = 256 * MB  # any compressed file may unpack to this much,
 MAX_RATIO = 200  # or to this many times its size
 _SAMPLE = 1 << 16
-_ASCII = bytes(range(128))
 
 
 class Unreadable(BadRequest):
@@ -132,31 +132,6 @@ def open_file(source: str | Path) -> Iterator[File]:
 def _on_disk(name: str, path: Path) -> File:
     limit = allowance(path.stat().st_size)
     return File(name, lambda: path.open("rb"), limit, suffix_of(name), on_disk=True)
-
-
-def encoding_of(sample: bytes, declared: str | None = None) -> str:
-    """UTF-8 if that is what it mostly is, whatever it declares."""
-    text = sample.decode("utf-8", "replace")
-    errors = text.count("\ufffd") - sample.count("\ufffd".encode())
-    mostly = not errors or errors * 3 <= len(sample.translate(None, _ASCII))
-    if mostly and sample.count(0) * 4 <= len(sample):
-        return "utf-8-sig"
-    if declared and b"\0" not in sample:
-        return declared
-    import chardet
-
-    start = max(text.find("\ufffd") - 1000, 0) // 4 * 4
-    guess = chardet.detect(
-        sample[start : start + 8192],
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        prefer_superset=True,
-    )
-    # A few accents are too little to go on, and Western European is by far the likeliest.
-    return guess["encoding"] if guess["encoding"] and guess["confidence"] > 0.05 else "cp1252"
-
-
-def decode(data: bytes, declared: str | None = None) -> str:
-    return data.decode(encoding_of(data, declared), "replace")
 
 
 class _Gunzip(gzip.GzipFile):

@@ -93,6 +93,11 @@ def test_a_pdf_has_its_paragraphs_joined(read):
     assert found.each("text") == ["Minutes\nThe meeting was opened by the treasurer, Ana Ruiz."]
 
 
+def test_a_list_in_a_pdf_keeps_its_lines(read):
+    lines = ["Ana Ruiz, Head of the Department of History", "Bo Li, Head of the Department of Law"]
+    assert read("a.pdf", pdf(*lines)).each("text") == ["\n".join(lines)]
+
+
 def test_scanned_and_damaged_pdfs(read):
     scan, buffer = pypdfium2.PdfDocument.new(), io.BytesIO()
     page, image = scan.new_page(100, 100), pypdfium2.PdfImage.new(scan)

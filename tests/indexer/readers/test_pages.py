@@ -33,6 +33,11 @@ def test_people_stay_and_furniture_goes(read, wrapper, people, story):
     assert [word for word in ("Merkel", "Acme", "About", "Affairs") if word in text] == []
 
 
+def test_neighbouring_spans_do_not_glue_names(read):
+    page = "<p><span>Ana Mc<b>Coy</b></span><span>Editor</span>"
+    assert read("a.html", page).each("text") == ["Ana McCoy\nEditor"]
+
+
 def test_a_page_wrapped_in_what_sounds_like_furniture(read):
     assert (
         "council"

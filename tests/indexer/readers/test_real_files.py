@@ -44,7 +44,8 @@ def test_review_exports(shared_data, read_path, name, count, product, rating, da
 def test_shop_pages(shared_data, read_path):
     folder = shared_data / "formats" / "shop-pages"
     for page in index_of(folder):
-        reviews = [d for d in read_path(folder / page["file"]).documents if d.is_review]
+        shop, *reviews = read_path(folder / page["file"]).documents
+        assert [r.meta for r in reviews if r.meta and r.meta["author"] in shop.text] == []
         assert len(reviews) >= page["reviewBody_marks"], page
         assert all(0 < len(review.product) < 100 for review in reviews), page
 

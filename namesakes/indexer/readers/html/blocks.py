@@ -18,6 +18,7 @@ _STYLING = {"font", "b", "tbody", "strong", "em", "u"}
 _NOT_TEXT = "script style noscript template svg iframe object applet embed video audio canvas "
 _NOT_TEXT += "select datalist textarea button input img map head title noembed annotation rt"
 _UNSEEN = frozenset(_NOT_TEXT.split())
+_WORD_END = re.compile(r"\w\w[a-zà-ÿ\d]")
 _COLUMN_GAP = re.compile(r"\s{2,}|\t")
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _FOR_SCREEN_READERS = re.compile(
@@ -91,6 +92,9 @@ def read_blocks(body: Any) -> tuple[list[Block], list[Box]]:
                     parts.append(line)
                     end_line()
                     gap = PARAGRAPH if gap else LINE
+            elif parts and text[:1].isupper() and _WORD_END.fullmatch(parts[-1][-3:]):
+                end_line()  # <span>Ana Ruiz</span><span>Editor</span>, which a style sheet parts
+                gap = gap or LINE
             if parts or (text and not text.isspace()):
                 parts.append(text)
                 if in_link:

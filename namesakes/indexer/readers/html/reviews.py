@@ -65,12 +65,15 @@ def without_reviews(blocks: list[Block], reviews: list[Document | Skipped]) -> l
     """Takes the reviews as shown, and their writers' names, out of the page's own text."""
     documents = [review for review in reviews if isinstance(review, Document)]
     lines = {line[:40] for d in documents for line in map(_squeezed, d.content.split("\n")) if line}
-    authors = {_squeezed(d.meta["author"]) for d in documents[:1000] if d.meta}
+    starts = [_squeezed(d.text)[:30] for d in documents[:1000] if len(_squeezed(d.text)) > 20]
+    names = {_squeezed(d.meta["author"]) for d in documents[:1000] if d.meta}
+    # A name may be glued to the date beside it, but a short one must stand alone.
+    authors = {name if len(name) > 3 else f" {name} " for name in names}
 
     def is_review(block: Block) -> bool:
         text = _squeezed(block.text)
-        signed = len(text) < 150 and any(f" {author} " in f" {text} " for author in authors)
-        return signed or text[:40] in lines
+        signed = len(text) < 150 and any(author in f" {text} " for author in authors)
+        return signed or text[:40] in lines or any(start in text[:200] for start in starts)
 
     return [block for block in blocks if not is_review(block)]
 
