@@ -1,0 +1,92 @@
+"""Making, checking and undoing corrections."""
+
+from typing import Any
+
+import msgspec
+from flask import redirect, request
+from werkzeug import Response
+
+from namesakes.errors import BadRequest, NotFound
+from namesakes.search.request import check_range
+from namesakes.web import csrf
+from namesakes.web.actions import Action, perform
+from namesakes.web.links import Links, local_path, with_query
+from namesakes.web.parameters import ID, PAGE, QUERY, Parameter, read
+from namesakes.web.responses import page
+from namesakes.web.site import Site
+
+_LOG_PAGE = 50
+_EVIDENCE = 2  # other documents shown beside a doubt
+_CANDIDATES = 30
+_OFFSET = Parameter("offset", "number", "How many doubts were skipped.")
+_SAME = (
+    ID,
+    QUERY,
+    Parameter("document", "id", "Move this document instead of merging."),
+    Parameter("next", "id", "The page to return to."),
+)
+
+
+def correct(site: Site) -> Response:
+    site.require_writable()
+    csrf.check()
+    fields: dict[str, Any] = {name: value for name, value in request.form.items() if value}
+    try:
+        action = msgspec.convert(
+            fields | {"ids": request.form.getlist("ids")}, Action, strict=False
+        )
+    except msgspec.ValidationError as error:
+        raise BadRequest(f"not a correction: {error}") from None
+    judgement = perform(site, action)
+    back = local_path(fields.get("next", "")) or Links(site.name)("corrections")
+    return redirect(with_query(back, {"done": judgement.number}), 303)
+
+
+def corrections(site: Site) -> Response:
+    site.require_writable()
+    log = site.index.corrections()[::-1]
+    number, pages = read([PAGE]).get("page", 1), max(1, -(-len(log) // _LOG_PAGE))
+    check_range("page", number, 1, pages + 1)  # undoing the last line of a page empties it
+    shown = log[(number - 1) * _LOG_PAGE : number * _LOG_PAGE]
+    return page(site, "corrections", log=shown, number=number, pages=pages)
+
+
+def queue(site: Site) -> Response:
+    """One doubt at a time. A judged one leaves the queue, so the same offset shows the next."""
+    site.require_writable()
+    offset = read([_OFFSET]).get("offset", 0)
+    doubt = next(iter(site.index.doubtful(1, offset)), None)
+    hits = (
+        site.index.search(entity=doubt.decision.entity.id, limit=_EVIDENCE + 1).hits
+        if doubt
+        else []
+    )
+    evidence = [hit for hit in hits if doubt and hit.id != doubt.document][:_EVIDENCE]
+    return page(site, "queue", doubt=doubt, evidence=evidence, offset=offset)
+
+
+def same(site: Site) -> Response:
+    """Picks who an entity really is: everywhere, or in one document."""
+    site.require_writable()
+    options = read(_SAME)
+    profile = site.index.entity(options["id"])
+    entity, query = profile.entity, options.get("query", "")
+    if query:
+        found = site.index.search(query, limit=0, choose=False).entities or [
+            one.entity for one in site.index.suggest(query, _CANDIDATES) if one.entity
+        ]
+    else:
+        found = profile.namesakes
+    document = options.get("document")
+    if document and not site.index.document(document, entity.id).decisions:
+        raise NotFound(f"that document no longer mentions this {entity.name}")
+    return page(
+        site,
+        "same",
+        entity=entity,
+        candidates=[card for card in found if card.id != entity.id],
+        more=not query and profile.namesakes_total > len(found),
+        query=query,
+        document=document,
+        back=local_path(options.get("next", "")),
+    )

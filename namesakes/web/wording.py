@@ -1,0 +1,70 @@
+"""Values as a reader would say them. Templates know this module as `say`."""
+
+from calendar import month_abbr
+from pathlib import PureWindowsPath
+
+from namesakes.search.results import Card
+from namesakes.store.derived import day_number
+
+_TYPES = {
+    "person": ("person", "people"),
+    "organization": ("organisation", "organisations"),
+    "place": ("place", "places"),
+    "product": ("product", "products"),
+    "other": ("name", "other names"),
+}
+_LANGUAGES = dict(
+    pair.split(":")
+    for pair in """ar:Arabic cs:Czech da:Danish de:German el:Greek en:English es:Spanish
+    fi:Finnish fr:French he:Hebrew hi:Hindi hu:Hungarian id:Indonesian it:Italian ja:Japanese
+    ko:Korean nl:Dutch no:Norwegian pl:Polish pt:Portuguese ro:Romanian ru:Russian sv:Swedish
+    tr:Turkish uk:Ukrainian vi:Vietnamese zh:Chinese""".split()
+)
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def kind(type: str, many: bool = False) -> str:
+    return _TYPES.get(type, (type, type))[many]
+
+
+def kind_of_all(cards: list[Card]) -> str:
+    types = {card.type for card in cards}
+    return kind(types.pop(), many=True) if len(types) == 1 else "meanings"
+
+
+def language(code: str) -> str:
+    return _LANGUAGES.get(code, code)
+
+
+def date(text: str) -> str:
+    """2019-03-04 as 4 Mar 2019, leaving out what is not known."""
+    number = day_number(text[:10]) or 0
+    year, month, day = number // 10_000, number // 100 % 100, number % 100
+    if not year or month > 12:
+        return text
+    return " ".join(str(part) for part in (day, month_abbr[month], year) if part)
+
+
+def years(card: Card) -> str:
+    known = [date[:4] for date in (card.first_date, card.last_date) if date]
+    return "–".join(dict.fromkeys(known))
+
+
+def source(path: str) -> str:
+    """The file's name: where it lay on the indexer's disk is nothing to a reader."""
+    return PureWindowsPath(path).name or path  # this flavour knows both kinds of slash
+
+
+def short(text: str, most: int = 110) -> str:
+    return text if len(text) <= most else text[:most].rsplit(" ", 1)[0] + "…"
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+
+
+def sureness(confidence: float) -> str:
+    return f"{confidence:.0%} sure"
