@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from benchmarks.tables import print_table
 from namesakes.indexer.annotation.annotator import draft_chains, finish_chains, tag_documents
 from namesakes.indexer.annotation.references import r_context
 from namesakes.indexer.linking import Linker
@@ -84,9 +85,7 @@ def main() -> None:
     parser.add_argument("--methods", nargs="+", choices=METHODS, default=list(METHODS))
     args = parser.parse_args()
     columns = [list(accuracies(args.data / "eval" / name, args.methods)) for name in SETS]
-    print(f"| `--linker` | {' | '.join(SETS)} |\n|---|{'---:|' * len(SETS)}")
-    for method, *figures in zip(args.methods, *columns, strict=True):
-        print(f"| `{method}` | {' | '.join(f'{figure:.3f}' for figure in figures)} |")
+    print_table(["`--linker`", *SETS], zip(args.methods, *columns, strict=True))
 
 
 if __name__ == "__main__":

@@ -35,6 +35,7 @@ from training.linker_texts import (
     lives,
     marked_pages,
     news,
+    surnames,
 )
 
 HIDDEN, EPOCHS, BATCH = (64, 32), 8, 256
@@ -67,7 +68,7 @@ def read_material(data: Path) -> Material:
     return Material(
         encyclopedia,
         Namesakes(people),
-        annotated(encyclopedia_pages(data, chance)),
+        annotated([*encyclopedia_pages(data, chance), *surnames(people, chance)]),
         [by_overlap(text) for text in annotated(lives(people, chance), given=False)],
         news(data, encyclopedia.openings, chance),
         annotated(marked_pages(data / "train" / "linking-graph-docs.jsonl.gz")),
@@ -82,9 +83,9 @@ def exercises(material: Material) -> Iterator[tuple[str, Exercise]]:
         shuffled = chance.sample(texts, len(texts))
         return [shuffled[part::count] for part in range(count)]
 
-    for part in parts(material.pages, 40) + parts(material.news, 8):
+    for part in parts(material.pages, 40) + parts(material.pages, 40) + parts(material.news, 8):
         yield "encyclopedia", material.encyclopedia.exercise(part, chance)
-    for part in parts(material.lives, 2) + parts(material.lives, 2) + parts(material.lives, 2):
+    for part in parts(material.lives, 2) + parts(material.lives, 2):
         yield "lives", material.namesakes.exercise(part, chance)
     for part in parts(material.news, 10) + parts(material.news, 10) + parts(material.pages, 4):
         yield "passing", material.namesakes.exercise(part, chance)

@@ -97,7 +97,7 @@ class Namesakes:
         # A stranger is likelier under a common name, and where the entry's fame is unknown.
         vocabulary = load_vectors().vocabulary
         is_common = all(vocabulary.rows.get(word, 10**6) < 20_000 for word in folded_words(name))
-        absence = (0.4 if is_common else 0.28) * (1 if counted == "none" else 0.5)
+        absence = (0.4 if is_common else 0.28) * (1 if counted == "none" else 0.4)
         if chance.random() < absence * size**-0.15:
             right = -1
         typed, surname_only = chance.random() < 0.7, " " not in name
@@ -141,22 +141,29 @@ class Encyclopedia:
     def _shares(
         self, key: str, meant: Counter[str], described: bool, chance: random.Random
     ) -> dict[str, float]:
-        """How often a whole Wikipedia might use the name for each page, roughly."""
+        """How often a whole Wikipedia might use the name for each page.
+
+        Drawn from the Dirichlet posterior given what is meant here, so that a share says about as
+        much as a real prior does, and a page's title says little more once its share is known.
+        """
         words = set(key.split())
         rarest = min((self._holding.get(word, []) for word in sorted(words)), key=len, default=[])
-        pool = [title for title in rarest[:300] if not described or title in self.openings]
-        shares = {}
-        for title in dict.fromkeys((*meant, *self._targets.get(key, ()), *pool)):
-            if described and title not in self.openings:
-                continue
-            plain = name_key(without_qualifier(title).partition(",")[0])
-            fit = 1 if plain == key else 0.1 if words <= set(plain.split()) else 0.02
-            seen = self._targets[key][title] + 1.2 * min(meant[title], 3)
-            shares[title] = (seen + 0.25 * fit * (1 + self._fame[title]) ** 0.4) * exp(
-                chance.gauss(0, 1.5)
-            )
-        best = sorted(shares, key=lambda title: -shares[title])[: chance.choice((2, 5, 10, 10, 15))]
-        return {title: shares[title] for title in dict.fromkeys((*best, *meant)) if title in shares}
+        expected = {}
+        for title in dict.fromkeys((*meant, *self._targets.get(key, ()), *rarest[:300])):
+            if not described or title in self.openings:
+                plain = name_key(without_qualifier(title).partition(",")[0])
+                fit = 0.05 if words <= set(plain.split()) else 0.01
+                if plain == key:
+                    fit = 3 if name_key(title) == key else 0.7
+                expected[title] = self._targets[key][title] + fit * (1 + self._fame[title]) ** 0.3
+        likeliest = sorted(expected, key=lambda title: -expected[title] * chance.random())
+        titles = dict.fromkeys((*likeliest[: chance.choice((2, 5, 10, 10, 15))], *meant))
+        scale = chance.uniform(0.5, 3) / sum(expected[title] for title in titles)
+        return {
+            title: (chance.gammavariate(scale * expected[title] + (title in meant), 1) + 1e-3)
+            * exp(chance.gauss(0, 0.5))
+            for title in titles
+        }
 
     def exercise(self, texts: Sequence[Text], chance: random.Random) -> Exercise:
         (told,) = chance.choices(("all", "some", "none"), (5, 3, 1))

@@ -57,6 +57,8 @@ def excerpts(page: Page, chance: random.Random, most: int) -> Iterator[Page]:
         text, anchors, done = "", [], breaks[at]
         for start, end, target in page.anchors:
             if done <= start < end <= breaks[until] and page.text[start].isupper():
+                if chance.random() < 0.04:  # as a tagger may, mark only the end of a name
+                    start = max(start, page.text.rfind(" ", start, end - 1) + 1)
                 name = _shortened(page.text[start:end], chance)
                 text += page.text[done:start]
                 anchors.append(Anchor(len(text), len(text) + len(name), target))
@@ -72,7 +74,7 @@ def _shortened(name: str, chance: random.Random) -> str:
     luck = chance.random()
     if len(capitalised) > 2 and luck < 0.08:
         return "".join(word[0] for word in capitalised)
-    if len(capitalised) > 1 and luck > 0.88:
+    if len(capitalised) > 1 and luck > 0.8:
         return chance.choice((capitalised[0], capitalised[-1]))
     return name
 
@@ -119,6 +121,17 @@ def lives(people: Sequence[Biography], chance: random.Random) -> Iterator[Page]:
             yield Page(person.title, rest[: found.start()] + full + after, [anchor])
 
 
+def surnames(people: Sequence[Biography], chance: random.Random) -> Iterator[Page]:
+    """Single sentences that call someone by the surname alone."""
+    for person in people:
+        surname = without_qualifier(person.title).split()[-1]
+        if person.fold == HELD_OUT_FOLD and surname.istitle():
+            called = re.compile(rf"(?:^|(?<=[a-z,] )){re.escape(surname)}\b")
+            if found := [each for each in map(called.search, person.sentences[2:]) if each]:
+                each = chance.choice(found)
+                yield Page(person.title, each.string, [Anchor(*each.span(), person.title)])
+
+
 def by_overlap(text: Text) -> Text:
     """Moves the meanings to the tagger's names that overlap them."""
     meanings = {
@@ -143,6 +156,6 @@ def news(data: Path, titles: Mapping[str, str], chance: random.Random) -> list[T
     texts = annotated(pages, given=False)
     for text in texts:
         for chain in text.chains:
-            if chain.name in titles and (chain.type != "person" or " " in chain.name):
+            if chain.name in titles and (chain.type == "place" or " " in chain.name):
                 text.meanings.update(dict.fromkeys(chain.mentions, chain.name))
     return texts

@@ -44,7 +44,7 @@ def _sentences(context: Any, tagged: Tagged, chain: Draft, sentence: int) -> lis
 
 
 def _samples(pair: list[list[Sighting]], context: str) -> Iterator[tuple[list[str], int, int]]:
-    """A bag of words for each mention, without either person's name, with its person and fold key."""
+    """For each mention: its words less the two names, its person and its document."""
     names = {
         word for person in pair for _, _, chain in person for word in content_stems(chain.name)
     }

@@ -1,18 +1,17 @@
 """`namesakes reviews`: a product's pros and cons at a glance."""
 
-import textwrap
-from collections.abc import Iterator
+from math import ceil
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from namesakes.cli.options import index_option, json_option, print_json
+from namesakes.cli.terminal import Screen, counted, dotted
 
 if TYPE_CHECKING:
-    from namesakes.search.reviews.results import Aspect, Quote, Summary
+    from namesakes.search.reviews.results import Aspect, Summary
 
 _BAR = 24
-_WIDTH = 100
 _PRODUCTS_SHOWN = 10
 
 
@@ -55,60 +54,57 @@ def reviews(
     if as_json:
         print_json(summary)
     else:
-        click.echo("\n".join(_lines(summary)))
+        _show(Screen(), summary)
 
 
-def _lines(summary: "Summary") -> Iterator[str]:
+def _show(screen: Screen, summary: "Summary") -> None:
     if not summary.total:
-        yield "No reviews match."
+        screen.line("No reviews match.")
         return
     if summary.products_total > 1:
-        yield click.style("Which one? Choose with --entity ID.", bold=True)
-        for card in summary.products[:_PRODUCTS_SHOWN]:
-            yield f"  {_plain(card.id)}  {card.documents:>6,}  {_plain(card.name)[:70]}"
-        if summary.products_total > _PRODUCTS_SHOWN:
-            yield f"  … and {summary.products_total - _PRODUCTS_SHOWN:,} more"
-        yield ""
-        yield click.style(f"All {summary.products_total:,} products together", bold=True)
+        _ask(screen, summary)
     elif summary.products:
-        yield click.style(_plain(summary.products[0].name), bold=True)
-    yield from _totals(summary)
+        screen.paragraph((summary.products[0].name, "bold"))
+    _totals(screen, summary)
     widest = max((aspect.positive + aspect.negative for aspect in summary.aspects), default=0)
     for aspect in summary.aspects:
-        yield ""
-        yield _heading(aspect, widest)
-        yield from (_quote("+", "green", quote) for quote in aspect.pros)
-        yield from (_quote("-", "red", quote) for quote in aspect.cons)
+        screen.line()
+        _aspect(screen, aspect, widest)
     if more := summary.aspects_total - len(summary.aspects):
-        yield f"\nAspects not shown: {more:,}. Raise --limit, or ask for one with --aspect."
+        screen.line()
+        screen.line((f"{counted(more, 'more aspect')}: use --limit or --aspect.", "dim"))
 
 
-def _totals(summary: "Summary") -> Iterator[str]:
-    rating = "" if summary.rating is None else f", {summary.rating:.1f} stars on average"
+def _ask(screen: Screen, summary: "Summary") -> None:
+    screen.line(("Which one? Choose with --entity ID.", "bold"))
+    shown = summary.products[:_PRODUCTS_SHOWN]
+    width = max((len(card.id) for card in shown), default=0)
+    for card in shown:
+        lead = f"{card.id:<{width}} {card.documents:>6,}  "
+        screen.line((lead, "dim"), card.name[: max(screen.width - len(lead) - 2, 30)], indent=2)
+    if more := summary.products_total - len(shown):
+        screen.line(f"… and {more:,} more", indent=2)
+    screen.line()
+    screen.line((f"All {summary.products_total:,} products together", "bold"))
+
+
+def _totals(screen: Screen, summary: "Summary") -> None:
     verdicts = ", ".join(f"{count:,} {name}" for name, count in summary.verdicts.items() if count)
-    yield f"{summary.counted:,} review{'s' * (summary.counted != 1)}{rating}: {verdicts}"
-    notes = {
-        "Without a reason": summary.without_reason,
-        "Repeats, not counted": summary.repeated,
-        "Older, not read": summary.unread,
-    }
-    if any(notes.values()):
-        yield " ".join(f"{note}: {count:,}." for note, count in notes.items() if count)
+    rating = None if summary.rating is None else f"{summary.rating:.1f} stars"
+    screen.paragraph(dotted([counted(summary.counted, "review"), rating, verdicts]))
+    notes = [
+        summary.without_reason and f"{summary.without_reason:,} without a reason",
+        summary.repeated and f"{counted(summary.repeated, 'repeat')} not counted",
+        summary.unread and f"{summary.unread:,} older not read",
+    ]
+    if any(notes):
+        screen.paragraph((dotted(note or None for note in notes), "dim"))
 
 
-def _heading(aspect: "Aspect", widest: int) -> str:
-    pro, con = (-(-_BAR * votes // widest) for votes in (aspect.positive, aspect.negative))
-    bar = click.style("+" * pro, fg="green") + click.style("-" * con, fg="red")
-    name = click.style(f"{_plain(aspect.name):<18}", bold=True)
-    return f"{name} {aspect.positive:>5,} for {aspect.negative:>5,} against  {bar}"
-
-
-def _quote(sign: str, colour: str, quote: "Quote") -> str:
-    text = _plain(f"{quote.text} [{quote.document}]")
-    lines = textwrap.wrap(text, _WIDTH - 4, break_on_hyphens=False, break_long_words=False)
-    return f"  {click.style(sign, fg=colour)} " + "\n    ".join(lines)
-
-
-def _plain(text: str) -> str:
-    """A review's control characters must not reach the terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
+def _aspect(screen: Screen, aspect: "Aspect", widest: int) -> None:
+    pro, con = (ceil(_BAR * votes / widest) for votes in (aspect.positive, aspect.negative))
+    tally = f" {aspect.positive:>5,} for {aspect.negative:>5,} against  "
+    screen.line((f"{aspect.name:<18}", "bold"), tally, ("+" * pro, "green"), ("-" * con, "red"))
+    for sign, quotes in (("  +", aspect.pros), ("  -", aspect.cons)):
+        for quote in quotes:
+            screen.paragraph(quote.text, (f" [{quote.document}]", "dim"), indent=4, hanging=sign)

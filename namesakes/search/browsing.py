@@ -6,29 +6,22 @@ from namesakes.search.results import Info, Overview, SharedName
 from namesakes.store.derived import FACETS
 from namesakes.store.protocol import Store
 from namesakes.store.query import AllOf, Order
-from namesakes.text.folding import name_key
 
 _EXAMPLES = 3
 _VALUES = 100
-_SPARE = 8  # keys read for each name shown
 
 
 def overview(store: Store, limit: int) -> Overview:
     by_type = {type: store.most_mentioned(type, limit) for type in ENTITY_TYPES}
-    shared = store.most_shared(limit * _SPARE)
+    shared = store.most_shared(limit)
     examples = store.named(shared, _EXAMPLES)
-    names = []
-    for key, count in shared.items():
-        entities = examples.get(key, [])
-        name = spelt(key, entities)
-        # "j smith" and the "william" behind each Bill are keys, but not what anyone is called.
-        words = set(key.split())
-        written = sum(words <= set(name_key(entity.name).split()) for entity in entities) > 1
-        if written and (len(key.split()[0]) > 1 or entities[0].type != "person"):
-            names.append(SharedName(name, count, [card(entity) for entity in entities]))
     return Overview(
         {type: [card(entity) for entity in some] for type, some in by_type.items() if some},
-        names[:limit],
+        [
+            SharedName(spelt(key, examples[key]), count, [card(e) for e in examples[key]])
+            for key, count in shared.items()
+            if key in examples
+        ],
     )
 
 

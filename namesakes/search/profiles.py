@@ -57,11 +57,7 @@ def profile(store: Store, entity: Entity) -> Profile:
 
 def namesakes_of(store: Store, entity: Entity, limit: int) -> tuple[list[Entity], int]:
     """The others of its name, middle names aside, and how many there are."""
-    own = name_key(entity.name)
-    words = own.split()
-    plainer = [key for key in full_keys(entity) if set(key.split()) <= set(words)]
-    plainer = [key for key in plainer if key.split()[0] == words[0]]
-    key = min(plainer, key=lambda key: (len(key), key), default=own)
+    key = min(sorted(full_keys(entity)), key=len, default=name_key(entity.name))
     others = [e for e in store.named([key], limit + 1).get(key, []) if e.id != entity.id]
     return others[:limit], store.count_named([key]).get(key, 0) - (key in entity.keys)
 

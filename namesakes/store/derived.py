@@ -95,7 +95,13 @@ def confidence_of(record: Record) -> float | None:
 
 
 def full_keys(entity: Entity) -> set[str]:
-    """The keys under which it counts as a namesake: sharing a surname or brand is not enough."""
-    if entity.type == "person":
-        return {key for key in entity.keys if " " in key}
-    return {name_key(entity.name)}.intersection(entity.keys)
+    """The keys under which it counts as a namesake: its name, with or without middle names."""
+    own = name_key(entity.name)
+    if entity.type != "person":
+        return {own}.intersection(entity.keys)
+    words = own.split()
+    return {
+        key
+        for key in entity.keys
+        if words and key.startswith(f"{words[0]} ") and set(key.split()).issubset(words)
+    }

@@ -21,6 +21,7 @@ _PLURALS = {
 
 
 class Thesaurus(Struct):
+    names: frozenset[str]
     nouns: dict[str, str]  # a phrase and its aspect
     implied: dict[str, str]  # "heavy": "size"
     attributes: frozenset[str]
@@ -37,6 +38,7 @@ def thesaurus(lang: str) -> Thesaurus:
 
     own_names = {phrase_key(name, lang): name for name in table["nouns"]}
     return Thesaurus(
+        names=frozenset([*table["nouns"], *table["implied"]]),
         nouns=own_names | invert(table["nouns"]),
         implied=invert(table["implied"]),
         attributes=frozenset(table["attributes"].split()),

@@ -16,6 +16,7 @@ _ARTICLES = frozenset(["the", "de", "het"])
 _JOINERS = _ARTICLES | {"of", "and", "for", "on", "van", "voor", "en", "der"}
 _DOTTED = re.compile(r"\b(\w)\.\s?(?=\w\b)")
 _POSSESSIVE = re.compile(r"\s?['’]s$")
+_COMPOUND = re.compile(r"([A-Z0-9]\w+)-[a-z]{3,}$")  # "Fiat-owned", "Fiat-dealers"
 _NUMERAL = re.compile(r"[IVX]+\.?")
 MAX_NAME_LENGTH = 200
 
@@ -41,7 +42,8 @@ def display_name(name: str, kind: EntityType) -> str:
 @lru_cache(maxsize=100_000)
 def core_words(name: str) -> tuple[str, ...]:
     """The folded words of an organisation's, place's or work's name, less article and suffix."""
-    words = folded_words(_DOTTED.sub(r"\1", _POSSESSIVE.sub("", name).replace("&", " and ")))
+    bare = _COMPOUND.sub(r"\1", _POSSESSIVE.sub("", name))
+    words = folded_words(_DOTTED.sub(r"\1", bare.replace("&", " and ")))
     if len(words) > 1 and words[0] in _ARTICLES:
         del words[0]
     while len(words) > 1 and (words[-1] in _COMPANY_SUFFIXES or words[-1] == "and"):

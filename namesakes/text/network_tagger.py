@@ -85,6 +85,9 @@ class _Reading:
 
         begins = (begin > inside) | paragraphs
         begins[1:] |= ~named[:-1]
+        # At a line break, the odds of a new sentence count towards a new name.
+        continues = scores[network.INSIDE] - scores[network.BEGIN]
+        begins |= (gaps > Gap.TAB) & (scores[network.SENTENCE] > continues)
         # Only a given name and a surname, alone in neighbouring cells, make one name.
         tabs = gaps == Gap.TAB
         if tabs.any():

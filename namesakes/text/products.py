@@ -41,6 +41,7 @@ _HYPHEN = re.compile(r"\b([a-z]{1,3}(?=-[a-z]{0,3}\d)|[a-z]+(?=-[a-z]+\b))-")
 _TAIL = re.compile(r"(?:\(| - |, )([^(),-]+)\)?$")
 _FAMILY = 3  # "DSC-W690" is also sold as "W690", but an "SD500" is no "D500"
 _MOST_KEYS = 24
+_LONGEST_HEAD = 300  # characters; a model code stands well before this
 
 
 class _Model(NamedTuple):
@@ -115,7 +116,7 @@ def _stands_alone(word: str, maker: bool) -> bool:
 
 
 def _head(name: str) -> str:
-    return _EXTRAS.split(fold(name))[0]
+    return _EXTRAS.split(fold(name[:_LONGEST_HEAD]))[0]
 
 
 def _plain(name: str) -> list[str]:

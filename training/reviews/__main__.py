@@ -3,7 +3,11 @@
 import random
 import tempfile
 import time
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
+from typing import Any
 
 import click
 import msgspec
@@ -14,23 +18,25 @@ from namesakes.indexer.reviews import weights
 from namesakes.indexer.reviews.network import Network
 from training.corpus import DATA
 from training.reviews import examples
-from training.reviews.batches import epoch
+from training.reviews.batches import Batch, epoch
 from training.reviews.lexicon import Lexicon
 from training.reviews.ranker import fit_ranker
 from training.reviews.student import Student
+from training.reviews.teacher import teach
 
 _CACHE = Path(tempfile.gettempdir()) / "namesakes-reviews"
-_REPEATS = 3  # of the labelled sentences that follow our own definition of a reason
+_REPEATS = 2  # of the labelled sentences that follow our own definition of a reason
 _UNSEEN_A_SIDE = 100  # rated reviews of each domain and polarity, kept for the ranker
 
 
 @click.command()
 @click.option("--data", type=Path, default=DATA)
 @click.option("--out", type=Path, default=weights.FOLDER)
-@click.option("--cache", type=Path, default=_CACHE, help="Where the encoder's vectors are kept.")
-@click.option("--epochs", default=5)
+@click.option("--cache", type=Path, default=_CACHE, help="Keeps the transformers' output.")
+@click.option("--epochs", default=6)
 def main(data: Path, out: Path, cache: Path, epochs: int) -> None:
     torch.manual_seed(0)
+    torch.sparse.check_sparse_tensor_invariants.disable()  # type: ignore[no-untyped-call, unused-ignore]
     chance = random.Random(0)
     for folder in (out, cache):
         folder.mkdir(parents=True, exist_ok=True)
@@ -38,28 +44,44 @@ def main(data: Path, out: Path, cache: Path, epochs: int) -> None:
     unseen = _unseen(reviews, set(labels))
     own = {key: [*examples.model_labelled(reviews[key], labels[key])] for key in labels}
     public = [e for e in examples.public_labelled(data) if e.kinds or e.helpfulness is not None]
-    polar = (
-        row for key, row in reviews.items() if abs(row["rating"] - 3) >= 1 and key not in unseen
-    )
-    rated = [review for review in map(examples.rated, polar) if review.sentences]
+    rated = [examples.rated(row) for key, row in reviews.items() if key not in unseen]
+    rated = [review for review in rated if review.sentences]
+    seen = [example for key in labels if key not in unseen for example in own[key]]
+    rest = [example for key in labels if key in unseen for example in own[key]]
+
+    english = [example for example in seen if example.lang == "en"]
+    tested = [replace(example) for example in rest if example.lang == "en"]
+    pool = examples.unlabelled(rated, chance)
+    marked = chance.sample([e for e in public if e.weight >= 0.4 and e.kinds], 5000)
+    teach([marked + english, english, english], pool + tested, cache)
+    _report("teacher", tested, [example.chances for example in tested])
+
     lexicon = Lexicon([*public, *(e for review in rated for e in review.sentences)], cache)
     student = Student(lexicon)
-    seen = [example for key in labels if key not in unseen for example in own[key]]
+
+    def mixture(labelled: list[examples.Example], share: float) -> Iterator[Batch]:
+        some = [e for source in (public, pool) for e in source if chance.random() < share]
+        return epoch(some + labelled, rated, lexicon, chance)
+
     rates = np.linspace(1, 0.05, epochs + 1).tolist()
     for number in range(epochs):
-        batches = epoch(public + seen * _REPEATS, rated, lexicon, chance)
-        loss = student.fit(batches, (rates[number], rates[number + 1]))
-        click.echo(f"epoch {number + 1}: loss {loss:.3f}, {time.process_time():.0f} s", err=True)
+        student.fit(mixture(seen * _REPEATS, 0.6), (rates[number], rates[number + 1]))
+        student.export(cache / "unseen.npz")
+        network = Network(cache / "unseen.npz")
+        _report(f"epoch {number + 1}", tested, network.read([e.words for e in tested], "en").kinds)
 
-    student.export(cache / "unseen.npz")
-    ranker = fit_ranker(Network(cache / "unseen.npz"), [*unseen.values()], labels)
-    rest = [example for key in labels if key in unseen for example in own[key]]
-    last = [*chance.sample(public, len(public) // 3), *seen, *rest * 2 * _REPEATS]
-    student.fit(epoch(last, chance.sample(rated, len(rated) // 5), lexicon, chance), (0.3, 0.0))
+    ranker = fit_ranker(network, [*unseen.values()], labels)
+    student.fit(mixture(seen + rest * 2 * _REPEATS, 0.4), (0.2, 0.0))
     student.export(out / weights.NETWORK.name)
     (out / weights.RANKER.name).write_bytes(
         msgspec.json.format(msgspec.json.encode(ranker)) + b"\n"
     )
+
+
+def _report(model: str, tested: list[examples.Example], chances: Iterable[Any]) -> None:
+    right = fmean(own.argmax() in e.kinds for e, own in zip(tested, chances, strict=True))
+    seconds = time.process_time()
+    click.echo(f"{model}: {right:.3f} of {len(tested)} unseen sentences, {seconds:.0f} s", err=True)
 
 
 def _unseen(reviews: dict[str, examples.Row], labelled: set[str]) -> dict[str, examples.Row]:

@@ -12,10 +12,10 @@ from training.reviews.examples import Example, Rated
 from training.reviews.lexicon import Lexicon
 
 _BATCH_SENTENCES = 160
-_MOST_A_SIDE = 1800  # rated reviews of one domain and polarity in an epoch
-_JOINS = 3000
+_MOST_A_SIDE = 1100  # rated reviews of one domain and polarity in an epoch
+_JOINS = 9000
 _INTO_DUTCH = 0.25
-_SIGNS = {Kind.PRO: 1, Kind.CON: -1, Kind.NEUTRAL: 0}
+_SIGNS: dict[Kind | None, int] = {Kind.PRO: 1, Kind.CON: -1, Kind.NEUTRAL: 0}
 _CONTRASTS = ([",", "but"], ["but"], [",", "but"], [","], [",", "although"], [",", "however"])
 _ADDITIONS = ([","], ["and"], [",", "and"])
 
@@ -44,7 +44,7 @@ def epoch(
         if isinstance(item, Rated):
             examples += item.sentences
             reviews += [len(positive)] * len(item.sentences)
-            positive.append(item.positive)
+            positive.append(item.rating > 3)
         else:
             examples.append(item)
             reviews.append(-1)
@@ -56,9 +56,8 @@ def epoch(
 def _balanced(rated: Sequence[Rated], chance: random.Random) -> Iterator[Rated]:
     """As many of each polarity in each domain, lest "hotel" be learned as a positive word."""
     for domain in dict.fromkeys(review.domain for review in rated):
-        sides = [
-            [r for r in rated if r.domain == domain and r.positive == s] for s in (True, False)
-        ]
+        own = [review for review in rated if review.domain == domain]
+        sides = [[r for r in own if r.rating >= 4], [r for r in own if r.rating <= 2]]
         for side in sides:
             yield from chance.sample(side, min(_MOST_A_SIDE, *map(len, sides)))
 
@@ -68,19 +67,18 @@ def _joins(labelled: Sequence[Example], chance: random.Random) -> Iterator[Examp
     short = [
         example
         for example in labelled
-        if example.lang == "en" and example.targets is not None and len(example.words) < 14
-        if len(example.kinds) == 1 and example.kinds[0] in _SIGNS and "but" not in example.words
+        if example.lang == "en" and example.sure in _SIGNS and len(example.words) < 13
+        if "but" not in example.words and (example.sure != Kind.NEUTRAL or chance.random() < 0.3)
     ]
     for _ in range(_JOINS):
         first, second = chance.sample(short, 2)
-        one, other = _SIGNS[first.kinds[0]], _SIGNS[second.kinds[0]]
+        one, other = _SIGNS[first.sure], _SIGNS[second.sure]
         link = chance.choice(_ADDITIONS if one == other else _CONTRASTS)
         head = [*(word for word in first.words if word[0] not in ".!"), *link]
-        targets = {place: s for place, s in (first.targets or {}).items() if place < len(head)}
-        targets |= {len(head) + place: sign for place, sign in (second.targets or {}).items()}
-        kinds = (Kind.MIXED,) if one * other < 0 else (first if one else second).kinds
+        kind = Kind.MIXED if one * other < 0 else Kind.PRO if one + other > 0 else Kind.CON
         tones = [one] * len(head) + [other] * len(second.words)
-        yield Example(head + second.words, kinds=kinds, weight=0.3, targets=targets, tones=tones)
+        kinds = (kind if one or other else Kind.NEUTRAL,)
+        yield Example(head + second.words, kinds=kinds, weight=0.4, tones=tones)
 
 
 def _pack(
@@ -92,11 +90,11 @@ def _pack(
     )
     targets, tones = np.full(len(ids), -1, np.float32), np.zeros(len(ids), np.float32)
     for example, start in zip(examples, (np.cumsum(lengths) - lengths).tolist(), strict=True):
+        own = slice(start, start + len(example.words))
+        tones[own] = example.tones or _SIGNS.get(example.sure, 0)
+        tones[own] *= 0.4 if example.tones else 0.15
         if example.targets is not None:
-            own = slice(start, start + len(example.words))
             targets[own] = 0
-            tones[own] = example.tones or _SIGNS.get(example.kinds[0], 0)
-            tones[own] *= 0.15
             for place, sign in example.targets.items():
                 targets[start + place], tones[start + place] = 1, sign
     in_dutch = np.repeat(noise.random(len(examples)) < _INTO_DUTCH, lengths)

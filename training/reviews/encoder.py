@@ -1,7 +1,7 @@
-"""The multilingual sentence encoder that teaches the small network. Its output is cached."""
+"""The multilingual encoder that gives words their first vectors, which are cached."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -33,15 +33,19 @@ def _encode(texts: list[str]) -> NDArray[np.float16]:
     model = AutoModel.from_pretrained(ENCODER, dtype=torch.bfloat16).eval()
     pieces = AutoTokenizer.from_pretrained(ENCODER)(texts, truncation=True, max_length=_LONGEST)
     ids = pieces["input_ids"]
-    by_length: dict[int, list[int]] = {}  # equal lengths need no padding
-    for row, tokens in enumerate(ids):
-        by_length.setdefault(len(tokens), []).append(row)
     vectors = np.zeros((len(texts), _WIDTH), np.float16)
     with torch.inference_mode():
-        for length, rows in by_length.items():
-            size = _BATCH_TOKENS // length
-            for first in range(0, len(rows), size):
-                batch = rows[first : first + size]
-                states = model(torch.tensor([ids[row] for row in batch])).last_hidden_state
-                vectors[batch] = states.float().mean(1).numpy()
+        for rows in equal_lengths(ids, _BATCH_TOKENS):
+            states = model(torch.tensor([ids[row] for row in rows])).last_hidden_state
+            vectors[rows] = states.float().mean(1).numpy()
     return vectors
+
+
+def equal_lengths(ids: list[list[int]], tokens: int) -> Iterator[list[int]]:
+    """Batches of row numbers that need no padding."""
+    by_length: dict[int, list[int]] = {}
+    for row, own in enumerate(ids):
+        by_length.setdefault(len(own), []).append(row)
+    for length, rows in by_length.items():
+        size = tokens // max(length, 12)
+        yield from (rows[first : first + size] for first in range(0, len(rows), size))

@@ -1,13 +1,17 @@
 """Every source of supervision, as sentences with whatever is known of them."""
 
 import json
+import random
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
 
 from namesakes.indexer.reviews.network import Kind
 from namesakes.indexer.reviews.sentences import split_sentences
@@ -20,6 +24,8 @@ DOMAINS = ("cameras", "electronics", "hotels", "apps", "lounges", "books-nl")
 LABELS = Path(__file__).with_name("labels.jsonl")
 _MOST_SENTENCES = 12
 _LONGEST = 60
+# How many sentences of each rating the teacher labels.
+_TAUGHT = {"cameras": 9000, "electronics": 6000, "hotels": 6000, "lounges": 2500, "apps": 2500}
 _SIDES = {"positive": (Kind.PRO, Kind.PRAISE, 1), "negative": (Kind.CON, Kind.BLAME, -1)}
 # What Hu and Liu's reviewers call the product itself.
 _WHOLE = frozenset("player camera phone router product software unit device item mp3 dvd".split())
@@ -35,12 +41,15 @@ class Example:
     targets: dict[int, int] | None = None  # judged tokens with their sign; None if unknown
     tones: list[int] = field(default_factory=list)  # each token's sign, where clauses differ
     helpfulness: float | None = None
+    stars: int | None = None
+    chances: NDArray[np.float32] | None = None  # of each kind, by the teacher
+    sure: Kind | None = None  # by a label or a confident teacher
 
 
 @dataclass
 class Rated:
     domain: str
-    positive: bool
+    rating: float
     sentences: list[Example]
 
 
@@ -69,7 +78,8 @@ def model_labelled(review: Row, sentences: list[Any]) -> Iterator[Example]:
     for start, end, kind, targets in sentences:
         words, starts, _, _ = tokenize(review["text"][start:end], review["lang"])
         judged = {bisect_left(starts, at - start + 1) - 1: sign for at, sign in targets}
-        yield Example(words, review["lang"], (Kind[kind.upper()],), targets=judged)
+        label, stars = Kind[kind.upper()], round(review["rating"])
+        yield Example(words, review["lang"], (label,), targets=judged, stars=stars, sure=label)
 
 
 def rated(review: Row) -> Rated:
@@ -79,8 +89,24 @@ def rated(review: Row) -> Rated:
     if len(sentences) > _MOST_SENTENCES:  # verdicts come first and last
         sentences = sentences[: _MOST_SENTENCES - 4] + sentences[-4:]
     sentences.append(tokenize(review["title"], lang).words)
-    examples = [Example(own[:_LONGEST], lang) for own in sentences if own]
-    return Rated(review["domain"], review["rating"] > 3, examples)
+    examples = [
+        Example(own[:_LONGEST], lang, stars=round(review["rating"])) for own in sentences if own
+    ]
+    return Rated(review["domain"], review["rating"], examples)
+
+
+def unlabelled(reviews: list[Rated], chance: random.Random) -> list[Example]:
+    """English sentences for the teacher, with no more of any rating than of another if possible."""
+    groups: dict[tuple[str, int], list[Example]] = {}
+    for review in reviews:
+        if review.domain in _TAUGHT:
+            own = groups.setdefault((review.domain, round(review.rating)), [])
+            own += [replace(e) for e in review.sentences if 2 <= len(e.words) <= 28]
+    return [
+        example
+        for (domain, _), own in groups.items()
+        for example in chance.sample(own, min(len(own), _TAUGHT[domain]))
+    ]
 
 
 def public_labelled(data: Path) -> list[Example]:
@@ -120,7 +146,8 @@ def _hu_liu(words: list[str], sentence: Row, row: Row) -> Example:
         return Example(words, kinds=(Kind.MIXED,), weight=0.6, targets=targets or None)
     reason, verdict, _ = _SIDES[sides.pop()]
     kinds = (reason,) if heads else (reason, verdict)
-    return Example(words, kinds=kinds, weight=0.6, targets=targets or None)
+    sure = reason if targets else None
+    return Example(words, kinds=kinds, weight=0.6, targets=targets or None, sure=sure)
 
 
 def _oats(words: list[str], sentence: Row, row: Row) -> Example:

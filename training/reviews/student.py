@@ -1,6 +1,6 @@
 """The shipped network in PyTorch: its losses, its training and its export."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +16,7 @@ from namesakes.indexer.reviews.network import (
     neighbours,
 )
 from training.reviews.batches import Batch
+from training.reviews.examples import Example
 from training.reviews.lexicon import Lexicon
 
 _WIDTH = 64
@@ -60,10 +61,10 @@ class Student(nn.Module):  # type: ignore[misc, unused-ignore]
         pooled = functional.dropout(torch.cat(pools, 1), 0.15, self.training)
         return self.sentence(self.hidden(pooled).relu()), self.token(states)
 
-    def fit(self, batches: Iterable[Batch], rates: tuple[float, float]) -> float:
+    def fit(self, batches: Iterable[Batch], rates: tuple[float, float]) -> None:
         """One pass, the learning rate going from the first share of its peak to the second."""
         self.train()
-        ready, total = list(batches), 0.0
+        ready = list(batches)
         for batch, rate in zip(ready, np.linspace(*rates, len(ready)).tolist(), strict=True):
             self._dense.param_groups[0]["lr"] = 3e-3 * rate
             self._sparse.param_groups[0]["lr"] = 0.06 * rate
@@ -72,8 +73,6 @@ class Student(nn.Module):  # type: ignore[misc, unused-ignore]
             loss.backward()  # type: ignore[no-untyped-call, unused-ignore]
             self._dense.step()
             self._sparse.step()
-            total += loss.item()
-        return total / len(ready)
 
     def export(self, path: Path) -> None:
         with torch.no_grad():
@@ -90,15 +89,25 @@ class Student(nn.Module):  # type: ignore[misc, unused-ignore]
         unfinished.replace(path)
 
 
+def kind_loss(examples: Sequence[Example], logits: Tensor) -> Tensor:
+    """A source that cannot tell a reason from a verdict is satisfied by either."""
+    allowed = np.ones((len(examples), len(Kind)), np.float32)
+    taught = np.zeros_like(allowed)
+    for row, example in enumerate(examples):
+        if example.chances is not None:
+            taught[row] = example.chances
+        elif example.kinds:
+            allowed[row] = [kind in example.kinds for kind in range(len(Kind))]
+    chances = (logits.softmax(1) * torch.from_numpy(allowed)).sum(1)
+    imitation = (torch.from_numpy(taught) * logits.log_softmax(1)).sum(1)
+    return -(
+        torch.tensor([e.weight for e in examples]) * ((chances + 1e-3).log() + imitation)
+    ).sum()
+
+
 def _loss(batch: Batch, whole: Tensor, tokens: Tensor) -> Tensor:
     examples = batch.examples
-    # A source that cannot tell a reason from a verdict is satisfied by either.
-    allowed = np.ones((len(examples), len(Kind)), np.float32)
-    for row, example in enumerate(examples):
-        if example.kinds:
-            allowed[row] = [kind in example.kinds for kind in range(len(Kind))]
-    chances = (whole[:, : len(Kind)].softmax(1) * torch.from_numpy(allowed)).sum(1)
-    loss = -(torch.tensor([e.weight for e in examples]) * (chances + 1e-3).log()).sum()
+    loss = kind_loss(examples, whole[:, : len(Kind)])
 
     rated = torch.from_numpy(batch.reviews >= 0)
     owners = torch.from_numpy(batch.reviews)[rated]

@@ -3,7 +3,10 @@
 import argparse
 from pathlib import Path
 
+from namesakes.text.network import Network
+from namesakes.text.network_tagger import NetworkTagger
 from training.corpus import DATA, MODELS, ROOT
+from training.tagger.agreement import agreement
 from training.tagger.augment import Augmenter
 from training.tagger.labels import reconcile
 from training.tagger.lexicon import build_lexicon, people
@@ -27,6 +30,17 @@ def train(lang: str, data: Path, cache: Path, out: Path) -> None:
     student.save(out / f"{lang}.npz")
 
 
+def report(lang: str, data: Path, cache: Path, out: Path) -> None:
+    texts, passages = [], []
+    for source in SOURCES[lang]:
+        for paragraph in split(labelled(lang, source, data, cache))[1]:
+            texts.append(paragraph.text)
+            passages.append(reconcile(paragraph, lang, source))
+    tagger = NetworkTagger(lang, Network(out / f"{lang}.npz"))
+    for measure, value in agreement(tagger.tag(texts), passages).items():
+        print(f"{lang} {measure}: {value:.3f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lang", choices=SOURCES, action="append", help="default: all")
@@ -37,6 +51,7 @@ def main() -> None:
     options.cache.mkdir(parents=True, exist_ok=True)
     for lang in options.lang or SOURCES:
         train(lang, options.data, options.cache, options.out)
+        report(lang, options.data, options.cache, options.out)
 
 
 if __name__ == "__main__":

@@ -22,9 +22,7 @@ _TYPES = {
     "PRODUCT": PRODUCT,
 }
 _ABOUT_PRODUCTS = ("reviews-cameras", "reviews-electronics", "reviews-apps")
-_TITLES = frozenset(
-    {"mr", "mrs", "ms", "miss", "dr", "prof", "sir", "dame", "rev", "pope", "president"}
-)
+_TITLES = frozenset({"mr", "mrs", "ms", "miss", "dr", "prof", "sir", "dame", "rev", "pope", "dhr"})
 _SUFFIXES = frozenset({"Jr.", "Jr", "Sr.", "Sr", "Jnr", "Snr", "jr.", "II", "III", "IV"})
 _PARTICLES = frozenset({"van", "de", "der", "den", "ten", "ter", "von", "da", "di", "del", "la"})
 
@@ -162,7 +160,8 @@ def _dutch_names(passage: Passage, by_spacy: list[TypedSpan]) -> Iterator[TypedS
         starts = token.opens or passage[at - 1].word in ":\"'‘“(-.!?..."
         capital = not token.word.islower() and token.word[0].isalpha() and not shouting
         loud = token.word.isupper() and token.pos != TAG["PROPN"]
-        if capital and not loud and (not starts or token.pos == TAG["PROPN"]):
+        title = token.word.lower().rstrip(".") in _TITLES
+        if capital and not loud and not title and (not starts or token.pos == TAG["PROPN"]):
             kinds.setdefault(at, UNKNOWN)
     first = 0
     for at in sorted(kinds):

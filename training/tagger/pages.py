@@ -12,7 +12,7 @@ _PERSON_FORMS = {
     "{given} {SURNAME}": 5,
     "{SURNAME}, {given}": 4,
     "{initials} {surname}": 6,
-    "{surname}, {initials}": 5,
+    "{surname}, {initials}": 4,
     "{surname} {INITIALS}": 2,
     "{given}\t{surname}": 2,
 }
@@ -22,16 +22,19 @@ _WORDING = {
         "|Privacy Policy|Terms of Use|Next|Previous|Back to Top|Read More|Print|Email|E-mail|Phone"
         "|Fax|News|Links|Blog|Home Page|Homepage|Profile|Biography|Photos|Reviews|Share|Index"
         "|All Rights Reserved|Click Here|Add to Cart|Publications|Curriculum Vitae|Obituary|PhD"
-        "|Ph.D.|MD|M.D.|Esq.|A B C D E F G H I J K L M N O P Q R S T U V W X Y Z|Family Tree",
+        "|Ph.D.|MD|M.D.|Esq.|A B C D E F G H I J K L M N O P Q R S T U V W X Y Z|Family Tree"
+        "|N/A|PO Box 12|Vol. 3, No. 2|ISBN|Price|ID|Subject:|Date:|RSS|PDF|Tel:|Page 1|TV|DVD",
         "lead": "By|by|Posted by|Written by|Photo by|Edited by|From:|To:|Name:|Author:|Contact:"
         "|Re:|About|Interview with|Welcome to|Copyright ©|Books by|Directed by|Father:|Spouse:"
         "|Descendants of|Find|Meet|Starring|In Memory of|Papers of|with|and|See also|Thanks,",
         "title": "Dr.|Dr|Mr.|Mr|Mrs.|Mrs|Ms.|Ms|Prof.|Professor|Rev.|Sir|Capt.|Judge|Senator|Coach"
         "|President|Director|Chairman|Secretary|Treasurer|Editor|Associate Professor|CEO|Lt. Col."
-        "|Rev|Pvt.|Sgt|Pastor|Elder|Miss|Captain|Mayor|Rep.|Hon.|Attorney|Author|Artist|Manager",
+        "|Rev|Pvt.|Sgt|Pastor|Elder|Miss|Captain|Mayor|Rep.|The Hon|Attorney|Author|Artist|Manager",
         "month": "January|February|March|April|May|June|July|August|September|October|November"
         "|December|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Oct|Nov|Dec|Monday|Friday|Sunday",
         "event": "b.|d.|born|Born:|died|Died:|m.|married|was born|Birth:|Updated|on",
+        "region": "N.C.|S.C.|N.Y.|N.J.|N.H.|D.C.|B.C.|Calif.|Fla.|Ga.|Va.|Pa.|Mich.|Mo.|Ala.|Tenn."
+        "|CA|NY|TX|PA|MA|IL|OH|WA|NC|VA|NSW|ON|UK|USA",
     },
     "nl": {
         "menu": "Home|Over ons|Contact|Zoeken|Inloggen|Nieuws|Lees meer|Volgende|Vorige|Privacy"
@@ -41,6 +44,7 @@ _WORDING = {
         "|minister|premier|burgemeester|trainer|Directeur|Secretaris|woordvoerder",
         "month": "januari|februari|maart|april|mei|juni|juli|augustus|oktober|december|Maandag",
         "event": "geb.|geboren|overleden|Geboren:|Bijgewerkt|op",
+        "region": "NH|ZH|NL|Gld.|België|Nederland",
     },
 }
 _FIELDS = {
@@ -48,12 +52,13 @@ _FIELDS = {
     "introduced": 9,
     "titled": 6,
     "lettered": 3,
-    "heading": 17,
+    "heading": 26,
     "menu": 7,
     "role": 3,
     "organization": 8,
     "place": 5,
     "address": 3,
+    "resident": 2,
     "work": 2,
     "number": 6,
     "date": 5,
@@ -118,9 +123,8 @@ class Pages:
             "role": lambda: plain(self._word("title")),
             "organization": lambda: phrases.name(ORGANIZATION, chance(0.7)),
             "place": lambda: phrases.name(PLACE, chance(0.3)),
-            "address": lambda: (
-                phrases.name(PLACE, chance(0.3)) + self._separated(",", phrases.name(PLACE, False))
-            ),
+            "address": lambda: self._in_region(phrases.name(PLACE, chance(0.3))),
+            "resident": lambda: self._in_region(phrases.person("{given} {surname}")),
             "work": lambda: phrases.name(OTHER if chance(0.5) else PRODUCT, True),
             "number": lambda: plain(self._number()),
             "date": lambda: plain(self._date()),
@@ -142,11 +146,20 @@ class Pages:
         return form.format(self._phrases.noun()[-1].word)
 
     def _heading(self) -> Passage:
-        tokens = self._phrases.noun()
+        tokens = self._phrases.noun() if self._phrases.chance(0.5) else self._phrases.fragment()
         every_word = self._phrases.chance(0.7 if self._phrases.lang == "en" else 0.1)
         for token in tokens if every_word else tokens[:1]:
             token.word = token.word.capitalize()
         return tokens
+
+    def _in_region(self, name: Passage) -> Passage:
+        phrases = self._phrases
+        region = phrases.name(PLACE, False)
+        if phrases.chance(0.5):
+            region = phrases.named(self._word("region"), PLACE)
+        if phrases.chance(0.3):
+            region += phrases.plain(str(phrases.random.randint(1000, 99999)))
+        return name + self._separated(",", region)
 
     def _letters(self) -> Passage:
         """A degree, a party or a column's code."""

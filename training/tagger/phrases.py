@@ -1,6 +1,6 @@
 """Draws labelled names and other short phrases, to build or alter passages with."""
 
-from collections.abc import Iterable
+from collections import Counter
 from random import Random
 
 from msgspec.structs import replace
@@ -18,16 +18,21 @@ def copy(passage: Passage) -> Passage:
 
 
 class Phrases:
-    def __init__(self, lang: str, passages: Iterable[Passage], people: list[str]) -> None:
+    def __init__(self, lang: str, passages: list[Passage], people: list[str]) -> None:
         self.lang = lang
         self.random = Random(0)
         self._people = [name.split() for name in people]
         self._nouns: list[Passage] = []
         distinct: dict[tuple[int, bool], dict[str, Passage]] = {}
+        seen = Counter(token.word for passage in passages for token in passage)
+        self._passages = passages
         for passage in passages:
             for first, last in names_in(passage):
                 name = passage[first:last]
-                if not (name[0].type == OTHER and name[-1].pos == TAG["ADJ"]):
+                adjective = name[0].type == OTHER and name[-1].pos == TAG["ADJ"]
+                # Out of its context, nobody could tell such a name from a heading.
+                ordinary = all(seen[token.word.lower()] > seen[token.word] / 2 for token in name)
+                if not adjective and not ordinary:
                     spelling = " ".join(token.word for token in name)
                     distinct.setdefault((name[0].type, len(name) > 1), {})[spelling] = name
             self._collect_nouns(passage)
@@ -55,6 +60,15 @@ class Phrases:
 
     def noun(self) -> Passage:
         return copy(self.random.choice(self._nouns))
+
+    def fragment(self) -> Passage:
+        """A few running words with no name among them."""
+        while True:
+            passage = self.random.choice(self._passages)
+            first = self.random.randrange(len(passage))
+            run = passage[first : first + self.random.randint(1, 6)]
+            if all(token.boundary == OUTSIDE and token.word.isalpha() for token in run):
+                return [Token(token.word, pos=token.pos) for token in run]
 
     def name(self, kind: int, several_words: bool) -> Passage:
         if kind == PERSON:

@@ -68,7 +68,7 @@ class Student:
             torch.nn.utils.clip_grad_norm_(others, 1.0)
             optimizer.step()
             schedule.step()
-            if step % 1000 == 0:
+            if step % 500 == 0:
                 print(f"step {step} of {steps}: loss {loss.item():.3f}", file=sys.stderr)
 
     def _embed(self, words: list[str], in_names: Any) -> Any:

@@ -26,8 +26,6 @@ SOURCES = {
         "reviews-electronics": 70_000,
         "reviews-hotels": 80_000,
         "reviews-apps": 70_000,
-        "opinions-oats-food": 40_000,
-        "reviews-lounges": 20_000,
     },
     "nl": {
         "wiki-sentences-nl": 500_000,

@@ -9,6 +9,7 @@ from rapidfuzz.distance import JaroWinkler
 
 from namesakes.indexer.annotation.occurrences import Occurrence
 from namesakes.records import GIVEN, EntityType
+from namesakes.text.countries import country_of
 from namesakes.text.names import acronyms, core_words, display_name, is_acronym
 from namesakes.text.person_names import (
     PersonName,
@@ -21,6 +22,11 @@ from namesakes.text.tagged import Tagged
 
 SURE_TYPE = 0.9
 _MAX_RIVALS = 30  # keeps a telephone directory's ten thousand Smiths linear
+# "Sony Music" is not what "Sony" is short for.
+_DIVISIONS = frozenset(
+    """research labs online music records pictures studios games news sport sports press north
+    south east west mobile capital foundation school library""".split()
+)
 _MISSPELLING = 0.94
 _BIRTH = re.compile(
     r" ?\((?:[^()]{0,60}?\b(?:born|b\.|geboren)[^()]{0,30}?(1\d{3}|20\d\d)\b"
@@ -178,13 +184,15 @@ def _join_others(drafts: list[Draft]) -> list[Draft]:
     by_core: dict[tuple[str, ...], Draft] = {}
     by_short_form: dict[tuple[str, ...], list[Draft]] = defaultdict(list)
     by_acronym: dict[str, Draft] = {}
-    for draft in sorted(drafts, key=lambda draft: -len(core_words(draft.name))):
+    for draft in sorted(drafts, key=lambda draft: (-len(core_words(draft.name)), len(draft.name))):
         core = core_words(draft.name)
         chain = by_core.get(core)
         if chain is None and is_acronym(draft.name):
             chain = by_acronym.get(core[0])
-        if chain is None and draft.type == "organization" and len(by_short_form[core]) == 1:
-            chain = by_short_form[core][0]
+        if chain is None and core[-1].endswith("s"):
+            chain = by_core.get((*core[:-1], core[-1][:-1]))
+        if chain is None and len(longer := by_short_form.get(core, [])) == 1:
+            chain = longer[0] if _is_short_for(draft, longer[0]) else None
         if chain and (
             chain.type == draft.type or GIVEN not in (chain.confidence, draft.confidence)
         ):
@@ -196,10 +204,38 @@ def _join_others(drafts: list[Draft]) -> list[Draft]:
         if len(core) > 1:
             for acronym in acronyms(draft.name):
                 by_acronym.setdefault(acronym, draft)
-            if draft.type == "organization":
-                for length in range(1, min(len(core), 4)):
-                    by_short_form[core[:length]].append(draft)
+            for short_form in _short_forms(core, draft.type):
+                by_short_form[short_form].append(draft)
     return chains
+
+
+def _short_forms(core: tuple[str, ...], kind: EntityType) -> set[tuple[str, ...]]:
+    """ "Harvard" for Harvard University, "Navy" for Royal Navy, "Mustang" for Ford Mustang."""
+    if kind == "place" or len(core) > 6:
+        return set()
+    forms = {core[start:] for start in range(1, len(core))}
+    if models := [(word,) for word in core if not word.isalpha()]:
+        return forms.union(models)
+    if kind == "organization":
+        forms.update(
+            core[:length]
+            for length in range(1, len(core))
+            if core[length] not in _DIVISIONS and not country_of(core[length])
+        )
+    return forms
+
+
+def _is_short_for(short: Draft, long: Draft) -> bool:
+    """Writers give the long form first, except in a headline."""
+    core, whole = core_words(short.name), core_words(long.name)
+    if (short.type == "place" and short.confidence > 0.7) or country_of(" ".join(core)):
+        return False
+    if not all(word.isalpha() for word in whole):
+        return True
+    introduced = long.occurrences[0].start
+    return short.type == long.type and not any(
+        each.start < introduced and each.sentence for each in short.occurrences
+    )
 
 
 def _settle_short_names(

@@ -55,14 +55,15 @@ def dense_subgraph(local: Array, coherence: Array, owners: Array, alive: Array) 
     alive = alive.copy()
     degrees = local + coherence @ alive
     left = np.bincount(owners, alive)
-    best, densest = alive.copy(), -1.0
+    contested = left[owners] > 1
+    best, densest = alive.copy(), degrees[alive & contested].min(initial=np.inf)
     while (removable := alive & (left[owners] > 1)).any():
         weakest = np.where(removable, degrees, np.inf).argmin()
-        if degrees[weakest] > densest:
-            best, densest = alive.copy(), degrees[weakest]
         alive[weakest] = False
         left[owners[weakest]] -= 1
         degrees -= coherence[:, weakest]
+        if (density := degrees[alive & contested].min()) > densest:
+            best, densest = alive.copy(), density
     return best
 
 

@@ -76,16 +76,21 @@ class Candidates:
         found: dict[str, Found] = {}
         listed = [self._meanings(spelling) for spelling in spellings]
         name = listed[0].key if listed[0] and spellings[0][0] in "#@" else spellings[0]
-        person = parse_person(name) if is_person else None
         for number, meanings in enumerate(listed):
             for each, how in _shortlist(meanings, number):
                 found.setdefault(each, how).votes += 1
-        if person and person.given:
+        person = parse_person(name) if is_person else None
+        for digest in self._digests.get(list(found)):
             # "Smith" follows the "John Smith" before it, however famous another Smith is.
-            doubtful = [each for each, how in found.items() if how.spelling]
-            for digest in self._digests.get(doubtful):
-                if _agreement(person, digest) <= Match.SURNAME:
-                    del found[digest.id]
+            number = found[digest.id].spelling
+            if not digest.is_entity or (
+                person
+                and person.given
+                and number
+                and not parse_person(spellings[number]).is_full
+                and _agreement(person, digest) <= Match.SURNAME
+            ):
+                del found[digest.id]
         if person and (person.given or not found):
             found = self._people(person, name) | found
         if not found:
@@ -98,11 +103,12 @@ class Candidates:
         last = [word for word in name_key(name).split() if person.surname.endswith(word)][-1:]
         people = [each for group in self._kb.people(last).values() for each in group]
         if person.given:
-            initials = tuple({given[0] for given in formal_names(person.given[0])})
+            formal = formal_names(person.given[0])
+            initials = (person.given[0][0], *(given[0] for given in formal))
             people = [
                 each
                 for each in people
-                if each.key.startswith((person.given[0][0], *initials))
+                if (each.key.startswith(initials) or formal & formal_names(each.key.split()[0]))
                 and match_names(person, parse_person(each.key)) > Match.SURNAME
             ]
         total = sum(each.count or 1 for each in people)
@@ -204,7 +210,7 @@ def _likeness(name: str, key: str, person: PersonName | None, digest: Digest) ->
         plain.endswith(f" {key}"),
         Indel.normalized_similarity(key, plain),
         Prefix.normalized_similarity(key, plain),
-        len(key) < 10 and key.replace(" ", "") in acronyms(plain),
+        len(key) < 10 and " " in plain and key.replace(" ", "") in acronyms(plain),
         agreement == Match.CONFLICT,
         agreement > Match.INITIAL,
     ]

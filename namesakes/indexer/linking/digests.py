@@ -1,5 +1,6 @@
 """What the linker keeps of a knowledge-base entry, worked out once."""
 
+import re
 from collections.abc import Sequence
 from math import log, log1p
 from zlib import crc32
@@ -22,11 +23,20 @@ _TERM_LETTERS = 6  # "German" meets "Germany", and "cricket" "cricketer", in any
 _MOST_TERMS = 96
 _MOST_LINKS = 1000
 _CACHED = 30_000
+# Pages about a name, which lists drawn from Wikipedia and Wikidata hold among their entries.
+_ABOUT_A_NAME = re.compile(
+    r"\b(?:may|can|might|commonly|usually|often) (?:also )?(?:refers? to|stand for|mean)\b"
+    r"|\bdisambiguation\b|(?:^|\bis an? )(?:[\w-]+ ){0,3}(?:surname|family name|given name)\b"
+)
 _NO_LINKS = np.zeros(0, np.uint32)
 
 
 def term(word: str) -> int:
     return crc32(word[:_TERM_LETTERS].encode())
+
+
+def _is_about_a_name(entry: Entry) -> bool:
+    return bool(_ABOUT_A_NAME.search(f"{entry.description[:100]} {entry.name[-16:]}"))
 
 
 class Digest(Struct, gc=False):
@@ -35,6 +45,7 @@ class Digest(Struct, gc=False):
     type: EntityType | None
     description: str
     url: str | None
+    is_entity: bool
     name_keys: list[str]
     count: int  # over all its aliases
     words: list[str]  # those of its vector
@@ -107,6 +118,7 @@ class Digests:
             entry.type,
             entry.description,
             entry.url,
+            bool(entry.type) and entry.type != "other" or not _is_about_a_name(entry),
             keys,
             sum(alias.count for alias in entry.aliases),
             words,

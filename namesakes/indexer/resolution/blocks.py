@@ -1,8 +1,10 @@
 """The keys under which the resolver files an entity, to find it again for later documents."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from namesakes.records import Entity
+from namesakes.text.countries import country_of
 from namesakes.text.names import acronyms, core_words
 from namesakes.text.nicknames import name_family
 from namesakes.text.person_names import PersonName, parse_person
@@ -14,8 +16,11 @@ def person_block(name: PersonName) -> str:
     return f"p:{name.surname} {name_family(name.given[0])}" if name.is_full else f"p:{name.surname}"
 
 
+@lru_cache(maxsize=100_000)
 def name_block(name: str) -> str:
-    return f"n:{''.join(core_words(name))}"
+    """All of a country's names, and the adjectives for it, share one."""
+    core = " ".join(core_words(name))
+    return f"n:{(country_of(core) or core).replace(' ', '')}"
 
 
 def acronym_block(letters: str) -> str:

@@ -3,7 +3,8 @@
 from collections import Counter
 
 from namesakes.records import Entity, EntityType
-from namesakes.text.folding import fold
+from namesakes.text.countries import is_nationality
+from namesakes.text.folding import fold, name_key
 from namesakes.text.names import is_acronym
 from namesakes.text.person_names import parse_person
 
@@ -14,9 +15,9 @@ def choose_name(names: dict[str, int], kind: EntityType) -> str:
     if len(names) == 1:
         return next(iter(names))
 
-    def merit(name: str) -> tuple[bool, int, bool, int]:
+    def merit(name: str) -> tuple[bool, bool, int, bool, int]:
         whole = parse_person(name).is_full if kind == "person" else not is_acronym(name)
-        return whole, names[name], not name.isascii(), -len(name)
+        return not is_nationality(name_key(name)), whole, names[name], not name.isascii(), -len(name)
 
     return max(names, key=merit)
 

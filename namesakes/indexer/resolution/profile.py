@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from namesakes.indexer.resolution.blocks import blocks_of
 from namesakes.indexer.resolution.labels import choose_label, choose_name, rank_terms
 from namesakes.records import Chain, Entity, EntityType, Weights
+from namesakes.text.countries import country_of
 from namesakes.text.folding import name_key
 from namesakes.text.names import lookup_keys
 from namesakes.text.person_names import Gender, PersonName, combine_names, match_names, parse_person
@@ -139,6 +140,8 @@ def publish(entity: Entity, profile: Profile, renamed: Caption | None) -> None:
     profile.names = profile.names or {entity.name: 1}
     if profile.reviewed:
         entity.type = "product"
+    elif "place" in profile.types and country_of(name_key(entity.name)):
+        entity.type = "place"
     elif not entity.in_kb:
         entity.type = cast(EntityType, _commonest(profile.types) or entity.type)
     entry, renamed = profile.entry or _NO_CAPTION, renamed or _NO_CAPTION

@@ -9,6 +9,8 @@ from namesakes.indexer.resolution.blocks import acronym_block, name_block, revie
 from namesakes.indexer.resolution.ledger import Ledger, spellings_of
 from namesakes.indexer.resolution.people import Placed
 from namesakes.records import Chain, Entity, Weights
+from namesakes.text.countries import is_nationality
+from namesakes.text.folding import name_key
 from namesakes.text.names import acronyms, is_acronym
 from namesakes.text.products import same_product
 
@@ -34,6 +36,7 @@ class Things:
             for _, chain in chains
             if is_acronym(chain.name)
         )
+        wanted.update(name_block(short) for _, chain in chains for short in acronyms(chain.name)[:2])
         products = {block for block in wanted if block.startswith("r:")}
         self._blocks: dict[str, list[Entity]] = defaultdict(list)
         self._blocks.update(ledger.in_blocks(wanted - products, _MAX_CANDIDATES))
@@ -45,7 +48,7 @@ class Things:
         found = (
             self._same_product(chain)
             if chain.reviewed
-            else self.same_name(chain) or self._by_acronym(chain, spellings)
+            else self.same_name(chain) or self._by_short_name(chain, spellings)
         )
         entity, confidence, reason = found or (
             self._ledger.found([placed])[0],
@@ -91,19 +94,23 @@ class Things:
                 return entity, 0.97, "a review of the same product"
         return None
 
-    def _by_acronym(self, chain: Chain, spellings: Collection[str]) -> Found:
-        """Initials that the document spells out, or that fit one name on the same topics."""
-        for spelling in filter(is_acronym, spellings):
-            for entity in self._blocks.get(name_block(spelling), ()):
-                if _fits(chain, entity) and self._only_initials(entity):
+    def _by_short_name(self, chain: Chain, spellings: Collection[str]) -> Found:
+        """A short name that the document spells out, or initials that fit one name on the same topics."""
+        for spelling in spellings:
+            for entity in self._blocks.get(block := name_block(spelling), ()):
+                if _fits(chain, entity) and self._only_called(entity, block):
                     return entity, 0.85, f"the document spells out {spelling}"
         if chain.type not in ("organization", "place"):
             return None
         if is_acronym(chain.name):
             rivals = self._blocks.get(acronym_block(name_block(chain.name)[2:]), [])
         else:
-            initials = (self._blocks.get(f"n:{letters}", ()) for letters in acronyms(chain.name))
-            rivals = [one for listed in initials for one in listed if self._only_initials(one)]
+            rivals = [
+                one
+                for block in map(name_block, acronyms(chain.name)[:2])
+                for one in self._blocks.get(block, ())
+                if is_acronym(one.name) and self._only_called(one, block)
+            ]
         related = [
             one for one in rivals if _fits(chain, one) and self._relatedness(chain, one) >= _RELATED
         ]
@@ -111,8 +118,9 @@ class Things:
             return related[0], 0.7, "matching initials and the same topics"
         return None
 
-    def _only_initials(self, entity: Entity) -> bool:
-        return all(map(is_acronym, self._ledger.profile(entity).names))
+    def _only_called(self, entity: Entity, block: str) -> bool:
+        """A short name takes one long form; a second would be another entity's."""
+        return all(name_block(name) == block for name in self._ledger.profile(entity).names)
 
     def _relatedness(self, chain: Chain, entity: Entity) -> float:
         return _cosine(chain.topics, self._ledger.profile(entity).topics)
@@ -129,6 +137,8 @@ def _fits(chain: Chain, entity: Entity) -> bool:
     """Taggers confuse firms, products and works; a sure place is none of them."""
     if chain.type == entity.type:
         return True
+    if is_nationality(name_key(chain.name)) or is_nationality(name_key(entity.name)):
+        return "organization" not in (chain.type, entity.type) or not chain.has_given_type
     if chain.has_given_type:
         return False
     return chain.type_confidence < SURE_TYPE or (chain.type == "place") == (entity.type == "place")

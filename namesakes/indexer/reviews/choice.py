@@ -70,11 +70,25 @@ def _complete(review: Review, notes: Notes, counts: Counts, method: str) -> None
     if review.polarity == "mixed":
         counter = best("negative" if notes.leans_positive else "positive", review.snippet)
         if review.snippet:
-            review.counter_snippet = counter
+            review.snippet, review.counter_snippet = _apart(review.snippet, counter, notes)
         else:
             review.snippet = counter
     review.opinions = opinions[:_MOST_OPINIONS]
     review.notes = b""
+
+
+def _apart(main: Snippet, counter: Snippet | None, notes: Notes) -> tuple[Snippet, Snippet | None]:
+    """When one sentence holds both the best pro and the best con, each gets its own clause."""
+    if not counter or counter.start != main.start:
+        return main, counter
+    sides = next(sentence.sides for sentence in notes.sentences if sentence.start == main.start)
+    if not sides:
+        return main, None
+    one, other = (
+        Snippet(*sides[whole.polarity], whole.polarity, whole.aspects, whole.score)
+        for whole in (main, counter)
+    )
+    return one, other
 
 
 def _add_facets(record: Record, review: Review) -> None:

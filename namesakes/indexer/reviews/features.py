@@ -1,5 +1,6 @@
 """The evidence for a review's verdict, and for each of its sentences being a reason."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ class Batch(NamedTuple):
     """Reviews in one language, none without words, as rows of sentences."""
 
     spans: list[list[Span]]  # each review's token ranges; its title, if any, is the first
+    sentences: list[list[str]]
     reading: Reading
     lengths: NDArray[np.int64]  # of each sentence
     counts: NDArray[np.int64]  # sentences in each review
@@ -29,7 +31,7 @@ class Batch(NamedTuple):
 def review_spans(document: Document, tagged: Tagged) -> list[Span]:
     offset = document.text_offset
     spans = split_sentences(tagged.text, tagged.words, tagged.starts, offset, tagged.sentences)
-    title = sum(start < offset for start in tagged.starts[: len(document.title)])
+    title = bisect_left(tagged.starts, offset)
     return [(0, title), *spans] if title else spans
 
 
@@ -43,6 +45,7 @@ def read_batch(
     titled = [t.starts[0] < d.text_offset for d, t in zip(documents, tagged, strict=True)]
     return Batch(
         spans=spans,
+        sentences=sentences,
         reading=network.read(sentences, tagged[0].lang),
         lengths=np.array([len(words) for words in sentences]),
         counts=np.array([len(own) for own in spans]),
@@ -90,6 +93,16 @@ def sentence_features(batch: Batch, leanings: Column, sign: int) -> Features:
         "last": (last & ~first).astype(float),
         "question": batch.questions.astype(float),
     }
+
+
+def support(batch: Batch, leanings: Column, sign: int, weights: Mapping[str, float]) -> Column:
+    """The log-odds that each sentence gives a reason on one side.
+
+    The ranker expects a five-star review to hold no complaint, and the network alone expects
+    nothing. Halfway between, such a complaint still counts and "Do not buy" still is no reason.
+    """
+    features = sentence_features(batch, leanings, sign)
+    return (weigh(features, weights) + features["reason"]) / 2
 
 
 def weigh(features: Features, weights: Mapping[str, float]) -> Column:

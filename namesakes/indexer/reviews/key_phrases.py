@@ -53,6 +53,10 @@ class Counts(Struct, array_like=True):
         # Every phrase of a lone review would stand out, were it not taken for a longer text.
         return count >= _LEAST_RATIO * (self.words + 3000) * _general(phrase, self.lang)
 
+    def is_settled(self, compound: str) -> bool:
+        """Whether it is a term, such as "lens cap", rather than one reviewer's wording."""
+        return self.phrases.get(compound, 0) >= max(3, _LEAST_SHARE * self.reviews)
+
     def any_key(self, nouns: Iterable[str]) -> bool:
         return any(self.is_key(run.rpartition(" ")[2]) for run in nouns)
 

@@ -141,9 +141,10 @@ class Network:
 
     def _apply(self, layer: str, inputs: Floats) -> Floats:
         weight, bias = self._layers[layer]
-        outputs = inputs @ weight
+        outputs: Floats = inputs @ weight
         outputs += bias
-        return np.rint(outputs, out=outputs)
+        np.rint(outputs, out=outputs)
+        return outputs
 
 
 @cache

@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from namesakes.records import Polarity, Span
+
 
 class Phrase(Struct, array_like=True):
     """A run of nouns, or a word such as "heavy" that implies an aspect."""
@@ -9,7 +11,6 @@ class Phrase(Struct, array_like=True):
     aspect: str
     target: float  # the probability that it is what the sentence judges
     tone: float  # the log-odds that its clause is positive
-    implied: bool = False
 
 
 class Sentence(Struct, array_like=True):
@@ -22,6 +23,7 @@ class Sentence(Struct, array_like=True):
     appeal: float  # how much better or worse it reads as a preview, in log-odds
     nouns: list[str]  # runs of nouns, each a `phrase_key`
     phrases: list[Phrase]
+    sides: dict[Polarity, Span] = {}  # if it is mixed: the clause that speaks for each
 
 
 class Notes(Struct, array_like=True):

@@ -11,7 +11,8 @@ from namesakes.text.aspects import aspect_name, phrase_key, thesaurus
 from namesakes.text.products import product_words
 from namesakes.text.tagged import Tagged
 
-_CODES = defaultdict(lambda: "-", NOUN="N", ADJ="A", VERB="A", ADV="A")
+_CODES = defaultdict(lambda: "-", NOUN="N")
+_LEAST_IMPLIED = 0.3  # "small" often only describes something else
 _NOUNS = re.compile("N{1,4}")
 
 
@@ -30,20 +31,27 @@ class PhraseFinder:
     ) -> tuple[list[str], list[Phrase]]:
         """`targets` and `tones` start at the sentence's first token."""
         first, last = span
-        words, lang = self._words, self._lang
+        words, lang, implied = self._words, self._lang, self._table.implied
         nouns, phrases = [], []
         for run in _NOUNS.finditer(self._codes, first, last):
             start, end = run.span()
             key = phrase_key(" ".join(words[start:end]), lang)
             nouns.append(key)
-            if judges and (aspect := self._aspect(key)):
+            if judges and (aspect := self._fixed_phrase(first, end) or self._aspect(key)):
                 target = max(targets[start - first : end - first])
                 phrases.append(Phrase(aspect, target, tones[end - first - 1]))
         if judges:
             for place, word in enumerate(words[first:last]):
-                if aspect := self._table.implied.get(word):
-                    phrases.append(Phrase(aspect, targets[place], tones[place], implied=True))
+                if word in implied and targets[place] > _LEAST_IMPLIED:
+                    phrases.append(Phrase(implied[word], targets[place], tones[place]))
         return nouns, phrases
+
+    def _fixed_phrase(self, first: int, end: int) -> str:
+        """ "Front desk" and "Wi-Fi" are known whatever parts of speech they were given."""
+        before = end - 3 if self._words[end - 2] == "-" else end - 2
+        if before < first:
+            return ""
+        return self._table.nouns.get(f"{self._words[before]} {self._words[end - 1]}", "")
 
     def _aspect(self, key: str) -> str:
         """The product is no aspect of itself: "camera lens" is about the lens."""

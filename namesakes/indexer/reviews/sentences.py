@@ -17,9 +17,14 @@ _END = re.compile(
     r"|[ ](?=(?:Pros|Cons|PROS|CONS) ?:)|•"
 )
 _STOPS = re.compile(rf"[.!?…]|{_SMILEY}")
-_NO_STOP = frozenset("etc oz ft min approx incl vs no ca enz evt ong ipv tov".split())
+_NO_STOP = frozenset(
+    "etc bv rep mfg blvd oz ft min approx incl vs no ca enz evt ong ipv tov".split()
+)
+_LOOSE_ENDS = frozenset("-*•+,(")
+_CODE = frozenset("{}=<>\\")
 _OPENERS = frozenset("\"“‘'($€£¿¡")
 _SHORTEST_CLAUSE = 5
+_RUN_ON = 50  # tokens without a stop, after which any proposed end is taken
 _LONGEST_ASIDE = 60  # characters between brackets
 
 
@@ -36,10 +41,19 @@ def split_sentences(
         if end := ends.get(token):
             if _is_end(end, words, starts, token, token - cuts[-1]):
                 cuts.append(token)
+        elif token - cuts[-1] > _RUN_ON:
+            cuts.append(token)
         elif words[token][0].isupper() and text[starts[token] - 1] != " ":
             cuts.append(token)  # a new line, or glued on without a stop
     trimmed = (_trim(words, *span) for span in pairwise([*cuts, len(words)]))
-    return [(start, end) for start, end in trimmed if start < end]
+    return [
+        (start, end) for start, end in trimmed if start < end and not _is_code(words[start:end])
+    ]
+
+
+def _is_code(words: list[str]) -> bool:
+    """Scraped reviews may hold their page's scripts and markup."""
+    return not _CODE.isdisjoint(words) and sum(map(_CODE.__contains__, words)) >= 3
 
 
 def _is_end(
@@ -73,6 +87,6 @@ def _trim(words: list[str], start: int, end: int) -> Span:
             break
         else:
             start += 1
-    while start < end and words[end - 1] in "-*•+,(":
+    while start < end and words[end - 1] in _LOOSE_ENDS:
         end -= 1
     return start, end

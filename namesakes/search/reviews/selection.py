@@ -6,18 +6,18 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from namesakes.records import Record
 from namesakes.search.cards import canonical, card, stored_ids
 from namesakes.search.plans import Plan
 from namesakes.search.results import Card
+from namesakes.search.reviews.ballots import Ballot
 from namesakes.search.spotting import MOST_CHOICES
 from namesakes.store.protocol import Store
 from namesakes.text.folding import folded_words
 
-_DISTINCTIVE = 80  # characters from which two people do not write the same by chance
+_DISTINCTIVE = 80  # bytes from which two people do not write the same by chance
 
 
-def of_the_products(plan: Plan, records: list[Record]) -> list[Record]:
+def of_the_products(plan: Plan, ballots: list[Ballot]) -> list[Ballot]:
     """Drops reviews of other products: "I used to have a Canon" is no vote on a Canon."""
     named = [
         (set(stored_ids(name.entities)), frozenset(name.key.split()))
@@ -26,35 +26,35 @@ def of_the_products(plan: Plan, records: list[Record]) -> list[Record]:
     ]
     named += [(set(stored_ids([e])), frozenset()) for e in plan.selections if e.type == "product"]
     if not named:
-        return records
+        return ballots
 
-    def is_wanted(record: Record) -> bool:
-        entity, product = _reviewed(record), record.document.product
+    def is_wanted(ballot: Ballot) -> bool:
+        entity, product = ballot.product, ballot.document.product
         if not entity or not product:
             return True
         return any(entity in ids or (key and key <= _words(product)) for ids, key in named)
 
     # A product that is only ever mentioned is asked for like any other word.
-    return list(filter(is_wanted, records)) or (records if not plan.selections else [])
+    return list(filter(is_wanted, ballots)) or (ballots if not plan.selections else [])
 
 
-def distinct(records: Iterable[Record]) -> list[Record]:
+def distinct(ballots: Iterable[Ballot]) -> list[Ballot]:
     """Shops repeat a review under each colour and bundle, and people post theirs twice."""
-    kept: dict[Hashable, Record] = {}
-    for record in records:
-        document = record.document
+    kept: dict[Hashable, Ballot] = {}
+    for ballot in ballots:
+        document = ballot.document
         if len(document.text) >= _DISTINCTIVE:
-            kept.setdefault(record.sketch or document.text, record)
+            kept.setdefault(ballot.sketch or (document.id,), ballot)
         elif document.date or document.title:
-            kept.setdefault((document.text, document.title, document.date, document.rating), record)
+            kept.setdefault((ballot.sketch, document.date, document.rating), ballot)
         else:
-            kept[(document.id,)] = record
+            kept[(document.id,)] = ballot
     return list(kept.values())
 
 
-def products(store: Store, records: Iterable[Record]) -> tuple[list[Card], int]:
+def products(store: Store, ballots: Iterable[Ballot]) -> tuple[list[Card], int]:
     """The most reviewed products, and how many there are in all."""
-    stored = Counter(filter(None, map(_reviewed, records)))
+    stored = Counter(filter(None, (ballot.product for ballot in ballots)))
     listed = [id for id, _ in stored.most_common(2 * MOST_CHOICES)]
     entities = canonical(store, listed)
     counts: Counter[str] = Counter()
@@ -63,13 +63,6 @@ def products(store: Store, records: Iterable[Record]) -> tuple[list[Card], int]:
     cards = {e.id: replace(card(e), documents=counts[e.id]) for e in entities.values()}
     ranked = sorted(cards.values(), key=lambda choice: (-choice.documents, choice.id))
     return ranked[:MOST_CHOICES], len(ranked) + len(stored) - len(listed)
-
-
-def _reviewed(record: Record) -> str:
-    for chain in reversed(record.chains):
-        if chain.reviewed:
-            return chain.entity
-    return ""
 
 
 @lru_cache(maxsize=4096)

@@ -4,17 +4,21 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from statistics import fmean
 
-from namesakes.records import Polarity, Record
+from namesakes.errors import BadRequest
+from namesakes.records import Polarity
 from namesakes.search.planning import plan
 from namesakes.search.request import Request
 from namesakes.search.reviews import selection
-from namesakes.search.reviews.quotes import Quoter, Vote
+from namesakes.search.reviews.ballots import Ballot, Opinion
+from namesakes.search.reviews.quotes import Quoter
 from namesakes.search.reviews.results import Aspect, Summary
+from namesakes.store.derived import FACETS
 from namesakes.store.protocol import DEEPEST, Store
 from namesakes.store.query import AllOf, Facet
 
 VERDICTS = ("positive", "mixed", "negative")
-Votes = dict[Polarity, dict[str, list[Vote]]]
+_OWN_FACETS = {"aspect", "polarity", "stars", "product", "lang", "site"}
+Votes = dict[Polarity, dict[str, dict[str, Opinion]]]  # by side, aspect and document
 
 
 def summarise(
@@ -23,28 +27,31 @@ def summarise(
     """With a `side`, aspects are ranked by the votes on that side, and only it is quoted."""
     made = plan(store, request)
     matches = store.find(AllOf((made.query, Facet("polarity", VERDICTS))), DEEPEST, order="newest")
-    read = [record for record in made.records(list(matches.scores)) if record.review]
+    if not matches.total:
+        _check_facets(store, request)
+    found = _read(store, matches.scores)
+    read = [ballot for id in matches.scores if (ballot := found.get(id)) and ballot.review]
     wanted = selection.of_the_products(made, read)
-    records = selection.distinct(wanted)
-    reviews = [record.review for record in records if record.review]
-    ratings = [r.document.rating for r in records if r.document.rating is not None]
-    stars = Counter(value for record in records for value in record.facets.get("stars", ()))
+    ballots = selection.distinct(wanted)
+    reviews = [ballot.review for ballot in ballots if ballot.review]
+    ratings = [r.document.rating for r in ballots if r.document.rating is not None]
+    stars = Counter(value for ballot in ballots for value in ballot.facets.stars)
     verdicts = Counter(review.polarity for review in reviews)
-    votes = _votes(records)
+    votes = _votes(ballots)
     names = _ranked(votes, side, request.facets.get("aspect", ()))
-    quoter = Quoter(quotes)
-    products, products_total = selection.products(store, records)
+    quoter = Quoter(store, quotes)
+    products, products_total = selection.products(store, ballots)
     unread = matches.total - len(matches.scores)
     return Summary(
         query=request.query,
         total=len(wanted) + unread,
-        counted=len(records),
-        repeated=len(wanted) - len(records),
+        counted=len(ballots),
+        repeated=len(wanted) - len(ballots),
         unread=unread,
         without_reason=sum(not review.opinions for review in reviews),
         rating=round(fmean(ratings), 2) if ratings else None,
         stars={value: stars[value] for value in "54321" if stars},
-        verdicts={verdict: verdicts[verdict] for verdict in VERDICTS},  # type: ignore[index]
+        verdicts={verdict: verdicts[verdict] for verdict in VERDICTS},
         aspects=[_aspect(name, votes, side, quoter) for name in names[:limit]],
         aspects_total=len(names),
         products=products,
@@ -53,15 +60,20 @@ def summarise(
     )
 
 
-def _votes(records: Sequence[Record]) -> Votes:
+def _check_facets(store: Store, request: Request) -> None:
+    """A field that was never indexed would look like an answer: nothing broke in that version."""
+    for name in sorted(request.facets.keys() - _OWN_FACETS):
+        if not store.count(Facet(FACETS, (name,))):
+            raise BadRequest(f"no document has the facet {name!r}: index with --facet {name}")
+
+
+def _votes(ballots: Sequence[Ballot]) -> Votes:
     """A review votes once on each side of an aspect, with its best sentence."""
-    votes: Votes = {"positive": defaultdict(list), "negative": defaultdict(list)}
-    for record in records:
-        for opinion in record.review.opinions if record.review else ():
+    votes: Votes = {"positive": defaultdict(dict), "negative": defaultdict(dict)}
+    for ballot in ballots:
+        for opinion in ballot.review.opinions if ballot.review else ():
             for aspect in opinion.aspects:
-                cast = votes[opinion.polarity][aspect]
-                if not cast or cast[-1][0] is not record:
-                    cast.append((record, opinion))
+                votes[opinion.polarity][aspect].setdefault(ballot.document.id, opinion)
     return votes
 
 
@@ -80,6 +92,14 @@ def _aspect(name: str, votes: Votes, side: Polarity | None, quoter: Quoter) -> A
         name,
         len(pros),
         len(cons),
-        quoter.best(pros) if side != "negative" else [],
-        quoter.best(cons) if side != "positive" else [],
+        quoter.best(name, pros) if side != "negative" else [],
+        quoter.best(name, cons) if side != "positive" else [],
     )
+
+
+def _read(store, ids):
+    if hasattr(store, "records_as"):
+        return store.records_as(ids, Ballot)
+    import msgspec
+
+    return {i: msgspec.msgpack.decode(b, type=Ballot) for i, b in store._bodies("records", ids)}

@@ -17,6 +17,8 @@ POPULAR = 16  # documents; a suggestion never overlooks an entity with this many
 
 _APPLICATION = int.from_bytes(b"NMSK")
 _PARAMETERS = 500
+_PAGE_BYTES = 8192
+_LOG_BYTES = 256 * 2**20
 _LAYOUT = f"""
 -- A replaced record gets a new n, so the search index catches up by adding every n past its last.
 CREATE TABLE records (n INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE,
@@ -96,7 +98,7 @@ class Database:
         if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
             if not create:
                 raise self._missing()
-            db.execute("PRAGMA page_size = 8192")
+            db.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
             db.execute("PRAGMA journal_mode = WAL")
             db.execute("BEGIN IMMEDIATE")
             if not db.execute("SELECT 1 FROM sqlite_master").fetchone():  # we won any race
@@ -119,7 +121,9 @@ class Database:
         db = sqlite3.connect(self.folder / FILE, 30, isolation_level=None, check_same_thread=False)
         db.execute("PRAGMA synchronous = FULL")
         db.execute("PRAGMA secure_delete = FAST")
-        db.execute("PRAGMA journal_size_limit = 67108864")
+        # Wave after wave changes the same pages, so a longer log means far fewer writes.
+        db.execute(f"PRAGMA wal_autocheckpoint = {_LOG_BYTES // _PAGE_BYTES}")
+        db.execute(f"PRAGMA journal_size_limit = {_LOG_BYTES}")
         return db
 
     @contextmanager
@@ -169,12 +173,10 @@ class Database:
         with self.connection() as db:
             return db.execute(sql, parameters).fetchall()
 
-    def walk(self, table: str, column: str = "id", after: object = None) -> Iterator[Any]:
+    def walk(self, table: str, column: str = "id", first: object = "") -> Iterator[Any]:
         """(column, body) in order, a page at a time: no transaction stays open in between."""
         page = f"SELECT {column}, body FROM {table} WHERE {column} {{}} ? ORDER BY 1 LIMIT 200"
-        rows = self.rows(page.format(">="), "") if after is None else None
-        if rows is None:
-            rows = self.rows(page.format(">"), after)
+        rows = self.rows(page.format(">="), first)
         while rows:
             yield from rows
             rows = self.rows(page.format(">"), rows[-1][0])

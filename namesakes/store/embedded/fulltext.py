@@ -113,7 +113,7 @@ class Updater:
 
     def _past(self, searcher: tantivy.Searcher) -> Iterable[tuple[int, Record]]:
         last = searcher.search(tantivy.Query.all_query(), 1, False, order_by_field="n").hits
-        rows = self._database.walk("records", "n", last[0][0] if last else 0)
+        rows = self._database.walk("records", "n", last[0][0] + 1 if last else 0)
         return ((n, decode_record(body)) for n, body in rows)
 
     def rebuild(self) -> None:

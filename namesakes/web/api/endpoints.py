@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 import msgspec
 from flask import Response, request
 
+from namesakes.api.clauses import Rewrite, with_clauses
+from namesakes.api.grouping import MOST_RESULTS, Grouping, Listing, group
 from namesakes.api.index import Index
 from namesakes.errors import BadRequest
 from namesakes.records import Judgement
@@ -15,6 +17,7 @@ from namesakes.web import csrf, responses
 from namesakes.web.actions import Action, perform
 from namesakes.web.api import searxng
 from namesakes.web.parameters import (
+    CHOOSE,
     ENTITY,
     FILTERS,
     ID,
@@ -33,6 +36,13 @@ LARGEST_BODY = 4 * 1024 * 1024  # bytes
 
 class Token(msgspec.Struct):
     csrf_token: str
+
+
+class Listings(msgspec.Struct):
+    """Another engine's results for a name."""
+
+    name: str
+    results: list[Listing]
 
 
 class Endpoint(NamedTuple):
@@ -80,6 +90,10 @@ def _decoded(type: Any) -> Any:
 
 def _index(method: Callable[..., Any]) -> Callable[..., Any]:
     return lambda site, **arguments: method(site.index, **arguments)
+
+
+def _expand(site: Site, query: str = "", field: Sequence[str] = (), **rest: Any) -> Rewrite:
+    return with_clauses(site.index.expand(query, **rest), field)
 
 
 def _info(site: Site) -> results.Info:
@@ -137,6 +151,20 @@ ENDPOINTS = (
         (LIMIT,),
     ),
     Endpoint("info", "What the index holds. `location` is left empty.", _info, results.Info),
+    Endpoint(
+        "expand",
+        "A query's choices, and a query-DSL clause for Elasticsearch or OpenSearch.",
+        _expand,
+        Rewrite,
+        (QUERY, ENTITY, CHOOSE, Parameter("field", "list", "A text field of yours: title^2.")),
+    ),
+    Endpoint(
+        "group",
+        f"Up to {MOST_RESULTS} results of any engine, grouped by whom they are about.",
+        lambda site, body: group(body.name, body.results),
+        Grouping,
+        body=Listings,
+    ),
     Endpoint(
         "searxng",
         "Hits and choices in the shape that SearXNG's json_engine reads.",

@@ -1,0 +1,56 @@
+"""The parts of a stored `Record` that counting needs.
+
+Thousands are read for one summary. They are tuples and untracked Structs, because the garbage
+collector would otherwise take longer than the decoding.
+"""
+
+from msgspec import Raw, Struct
+
+from namesakes.records import Polarity
+
+
+class Opinion(Struct, gc=False):
+    start: int
+    end: int
+    polarity: Polarity
+    aspects: tuple[str, ...] = ()
+    score: float = 0.0
+
+
+class _Review(Struct, gc=False):
+    polarity: str
+    opinions: tuple[Opinion, ...] = ()
+
+
+class _Document(Struct, gc=False):
+    id: str
+    text: Raw  # only its length is used
+    title: str = ""
+    date: str | None = None
+    product: str | None = None
+    rating: float | None = None
+
+
+class _Chain(Struct, gc=False):
+    entity: str = ""
+    reviewed: bool = False
+
+
+class _Facets(Struct, gc=False, frozen=True):
+    stars: tuple[str, ...] = ()
+
+
+class Ballot(Struct, gc=False):
+    document: _Document
+    review: _Review | None = None  # none if it was replaced since it was found
+    facets: _Facets = _Facets()
+    chains: tuple[_Chain, ...] = ()
+    sketch: str = ""
+
+    @property
+    def product(self) -> str:
+        """The ID that the reviewed product is stored under, if there is one."""
+        for chain in reversed(self.chains):
+            if chain.reviewed:
+                return chain.entity
+        return ""

@@ -1,0 +1,14 @@
+"""An index on Elasticsearch or OpenSearch. One index of the server holds all of it."""
+
+from namesakes.store.elastic.address import Address
+from namesakes.store.elastic.client import Client
+from namesakes.store.elastic.store import ElasticStore
+
+
+def open_elastic(url: str, create: bool = False) -> ElasticStore:
+    client = Client(Address.parse(url))
+    try:
+        return ElasticStore(client, create)
+    except BaseException:
+        client.close()
+        raise
