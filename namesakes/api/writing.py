@@ -6,7 +6,7 @@ from concurrent.futures import Executor
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 from msgspec import Struct
@@ -14,7 +14,7 @@ from msgspec import Struct
 from namesakes.api.handle import Handle
 from namesakes.errors import BadRequest, NotFound
 from namesakes.indexer.settings import KbVersion, Settings
-from namesakes.indexer.summary import Progress, Summary
+from namesakes.indexer.summary import Gauge, Progress, Summary
 from namesakes.store.protocol import Change
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 Source = str | Path
 _EVERY_ENTITY = 1_000_000
+_EMPTY_PATH = "the source's name is empty; the current folder is written as a dot"
 
 
 class IndexOptions(Struct, forbid_unknown_fields=True):
@@ -36,7 +37,7 @@ class IndexOptions(Struct, forbid_unknown_fields=True):
     date_order: str | None = None
     replace: bool = False
     sync: bool = False
-    workers: int | None = None
+    workers: Annotated[int, msgspec.Meta(ge=1)] | None = None
     # The index remembers the rest. None keeps what it has; an empty value restores the default.
     kb: str | None = None
     model: str | None = None
@@ -56,8 +57,12 @@ class IndexOptions(Struct, forbid_unknown_fields=True):
 
     def reading(self, exclude: str) -> "ReadOptions":
         from namesakes.indexer.readers import ReadOptions
+        from namesakes.indexer.readers.fields import as_language
 
         given = {name: getattr(self, name, None) for name in ReadOptions.__struct_fields__}
+        given["lang"] = as_language(self.lang)
+        if self.lang and not given["lang"]:
+            raise BadRequest(f"--lang is a language code such as en or nl, not {self.lang!r}")
         return ReadOptions(**{k: v for k, v in given.items() if v}, exclude=(exclude,))
 
 
@@ -75,7 +80,7 @@ class Writing(Handle):
 
         `options` are those of `IndexOptions`. With no documents it applies them to what is stored.
         """
-        from namesakes.indexer.readers import Item, read, source_name, to_documents
+        from namesakes.indexer.readers import Item, read_all, size_of, source_name, to_documents
 
         chosen = IndexOptions.checked(options)
         reading = chosen.reading(self.store.location)
@@ -87,23 +92,23 @@ class Writing(Handle):
         if head and isinstance(head[0], str | Path):
             paths = [*head, *inputs]
             require_sources(paths)
-            items = chain.from_iterable(read(path, reading) for path in paths)
+            items, size = read_all(paths, reading), size_of(paths, reading) if progress else None
             roots = list(map(source_name, paths))
         else:
-            items, roots = to_documents(chain(head, inputs), source, reading), [source]
-        progress = progress or Progress()
-        with self._running(chosen, progress, executor) as run:
-            progress.begin("Reading", None)
-            run.ingest(items, reading, chosen.replace, roots if chosen.sync else ())
+            items, size = to_documents(chain(head, inputs), source, reading), None
+            roots = [source]
+        with self._running(chosen, progress or Progress(), executor) as run:
+            run.ingest(items, reading, chosen.replace, roots if chosen.sync else (), size)
         return run.summary
 
     def remove(self, ids: str | Iterable[str] = (), *, source: Source | None = None) -> int:
         """Remove documents by ID, or all from a file or folder. Returns how many went."""
-        from namesakes.indexer.admission import lies_within
         from namesakes.indexer.pipeline import Run
         from namesakes.indexer.readers import source_name
         from namesakes.indexer.workers import Workers
 
+        if source == "":
+            raise BadRequest(_EMPTY_PATH)
         doomed = dict.fromkeys([ids] if isinstance(ids, str) else ids)
         with self.store.writer() as writer:
             if unknown := doomed.keys() - self.store.stamps(doomed).keys():
@@ -111,7 +116,7 @@ class Writing(Handle):
             if source is not None:
                 known = self.store.sources()
                 root = str(source) if str(source) in known else source_name(source)
-                if not (sources := [name for name in known if lies_within(name, root)]):
+                if not (sources := [name for name in known if Path(name).is_relative_to(root)]):
                     raise NotFound(f"no document comes from {source}")
                 doomed |= dict.fromkeys(chain.from_iterable(map(self.store.ids_from, sources)))
             Run(self.store, writer, self.settings(), Workers(1), Progress()).remove(doomed)
@@ -166,15 +171,22 @@ class Writing(Handle):
         return documents
 
 
-def preview_sources(paths: Sequence[Source], location: str, **options: Any) -> Summary:
+def preview_sources(
+    paths: Sequence[Source], location: str, progress: Progress, **options: Any
+) -> Summary:
     """Read as `add` would, and store nothing."""
     from namesakes.indexer.pipeline import parse_batch
-    from namesakes.indexer.readers import read
+    from namesakes.indexer.readers import read_all, size_of
 
     reading = IndexOptions.checked(options).reading(location)
-    summary = Summary()
-    for item in chain.from_iterable(read(path, reading) for path in paths):
-        summary.added += len(summary.sort_out(parse_batch(reading, [item])))
+    summary, gauge = Summary(), Gauge(progress, size_of(paths, reading))
+    progress.begin("Reading", None)
+    for item in read_all(paths, reading):
+        parsed = parse_batch(reading, [item])
+        documents = len(summary.sort_out(parsed))
+        summary.added += documents
+        gauge.read(parsed)
+        gauge.done(documents)
     return summary
 
 
@@ -183,5 +195,7 @@ def require_sources(paths: Sequence[Source]) -> None:
     for path in paths:
         if not isinstance(path, str | Path):
             raise BadRequest("give either paths or dicts, not both")
+        if path == "":
+            raise BadRequest(_EMPTY_PATH)
         if path != "-" and not Path(path).exists():
             raise NotFound(f"no such file or folder: {path}")

@@ -57,7 +57,7 @@ def index(
 ) -> None:
     """Index files, folders, or - for standard input."""
     from namesakes.api.writing import preview_sources, require_sources
-    from namesakes.cli.reporting import print_summary
+    from namesakes.cli.reporting import print_summary, progress_display
 
     options["facets"] = tuple(filter(None, options["facets"])) if options["facets"] else None
     remembered = ("kb", "model", "topics", "linker", "linker_weights", "snippets", "facets")
@@ -65,8 +65,9 @@ def index(
         raise click.UsageError("Name a file or folder to index, or - for standard input.")
     require_sources(sources)
     if dry_run:
-        summary = preview_sources(sources, location, **options)
-        print_summary(summary, f"Would read {summary.added:,} documents; nothing was stored.")
+        with progress_display() as progress:
+            summary = preview_sources(sources, location, progress, **options)
+        print_summary(summary, None)
     else:
         with _dask(scheduler) if scheduler else nullcontext() as executor:
             summary = run_index(location, sources, executor=executor, **options)
@@ -80,7 +81,8 @@ def run_index(location: str, sources: Any, **options: Any) -> "Summary":
     relax_garbage_collection()
     with namesakes.open(location, create=bool(sources)) as opened, progress_display() as progress:
         summary = opened.add(sources, progress=progress, **options)
-    print_summary(summary)
+        counts = opened.store.counts()
+    print_summary(summary, counts)
     return summary
 
 

@@ -10,6 +10,7 @@ import click
 
 from namesakes.cli.terminal import counted, plain
 from namesakes.indexer.summary import Progress, Summary
+from namesakes.store.protocol import Counts
 
 _MAX_MAPPINGS = 10
 
@@ -24,6 +25,8 @@ class _Display(Progress):
     def begin(self, stage: str, total: int | None) -> None:
         self._stage, self._total, self._done, self._share = stage, total, 0, 0.0
         self._started = self._shown = time.monotonic()
+        if stage and self._live:
+            self._show(f"{stage} …")
 
     def advance(self, documents: int, share: float | None = None) -> None:
         self._done += documents
@@ -36,6 +39,9 @@ class _Display(Progress):
         if self._share:
             left = timedelta(seconds=round(spent * max(0, 1 / self._share - 1)))
             line += f", {min(self._share, 1):.0%}, {left} left"
+        self._show(line)
+
+    def _show(self, line: str) -> None:
         self.clear()
         click.echo(line, err=True, nl=not self._live)
 
@@ -53,7 +59,8 @@ def progress_display() -> Iterator[Progress]:
         display.clear()
 
 
-def print_summary(summary: Summary, headline: str | None = None) -> None:
+def print_summary(summary: Summary, counts: Counts | None) -> None:
+    """`counts` are those of the index afterwards; a dry run has none."""
     lines = [f"Left out: {problem}" for problem in summary.problems]
     lines += [f"Read {columns}" for columns in summary.columns[:_MAX_MAPPINGS]]
     if (more := len(summary.columns) - _MAX_MAPPINGS) > 0:
@@ -66,11 +73,22 @@ def print_summary(summary: Summary, headline: str | None = None) -> None:
         "removed": summary.removed,
     }
     told = ", ".join(f"{count:,} {what}" for what, count in changes.items() if count)
-    lines.append(headline or f"Documents: {told or 'none'} ({summary.seconds:.1f} s).")
+    if counts:
+        lines.append(f"Documents: {told or 'none'} ({summary.seconds:.1f} s).")
+    else:
+        lines.append(f"Would read {counted(summary.added, 'document')}; nothing was stored.")
+    if summary.spared:
+        spared = counted(summary.spared, "missing document")
+        lines.append(
+            f"Kept {spared}: --sync removes nothing from a file that it cannot read whole."
+        )
     if summary.skipped:
         reasons = ", ".join(f"{why} ({count:,})" for why, count in summary.skipped.most_common())
         lines.append(f"Held no document: {reasons}.")
+    if counts:
+        held = counted(counts.documents, "document")
+        entities = counted(sum(counts.entities.values()), "entity", "entities")
+        lines.append(f"The index holds {held} and {entities}.")
     if summary.problems:
         lines.append(f"{counted(len(summary.problems), 'problem')}, listed above.")
-    for line in lines:
-        click.echo(plain(line), err=True)
+    click.echo("\n".join(map(plain, lines)), err=True)

@@ -9,10 +9,6 @@ from namesakes.records import Document, Problem, Record
 from namesakes.store.protocol import Stamp, Store
 
 
-def lies_within(source: str, root: str) -> bool:
-    return source == root or Path(source).is_relative_to(root)
-
-
 class Admission:
     def __init__(
         self,
@@ -22,9 +18,10 @@ class Admission:
         synced: Sequence[str],
     ) -> None:
         self._store, self._summary = store, summary
-        self._replace, self._synced = replace, synced
+        self._replace, self._synced = replace, set(map(Path, synced))
         self._under_way: dict[str, Stamp] = {}  # admitted, but not yet in the store
-        self.seen: set[str] = set()
+        self._seen: set[str] = set()
+        self._clashes: set[Problem] = set()
 
     def admit(self, documents: list[Document]) -> list[Document]:
         """Those that have to be annotated."""
@@ -34,7 +31,7 @@ class Admission:
             new = Stamp(document.source, digest_of(document), document.captured, "")
             old = self._under_way.get(document.id) or stamps.get(document.id)
             if self._synced:
-                self.seen.add(document.id)
+                self._seen.add(document.id)
             if self._is_wanted(document.id, new, old):
                 self._under_way[document.id] = stamps[document.id] = new
                 admitted.append(document)
@@ -45,6 +42,23 @@ class Admission:
             stamp = Stamp(record.document.source, record.digest, record.document.captured, "")
             if self._under_way.get(record.id) == stamp:
                 del self._under_way[record.id]
+
+    def missing(self) -> list[str]:
+        """The documents that have left the synchronised sources, once all have been read."""
+        if not self._synced:
+            return []
+        # What could not be read, be it a folder, a file or part of one, may still hold them.
+        unread = {Path(one.file) for one in self._summary.problems if one not in self._clashes}
+        partly_read = {around for file in unread for around in (file, *file.parents)}
+        gone = []
+        for source in self._store.sources():
+            if self._is_synced(source):
+                unseen = [id for id in self._store.ids_from(source) if id not in self._seen]
+                if Path(source) in partly_read or not unread.isdisjoint(Path(source).parents):
+                    self._summary.spared += len(unseen)
+                else:
+                    gone += unseen
+        return gone
 
     def _is_wanted(self, id: str, new: Stamp, old: Stamp | None) -> bool:
         summary = self._summary
@@ -69,8 +83,14 @@ class Admission:
             " give --replace to overwrite it or --id-prefix to keep both"
         )
         summary.problems.append(Problem(new.source, f"id {id}", cause))
+        self._clashes.add(summary.problems[-1])
         return False
 
     def _has_moved(self, source: str) -> bool:
         """Whether a document's old file has left a folder that is being synchronised."""
-        return any(lies_within(source, root) for root in self._synced) and not Path(source).exists()
+        return self._is_synced(source) and not Path(source).exists()
+
+    def _is_synced(self, source: str) -> bool:
+        return bool(self._synced) and not self._synced.isdisjoint(
+            [Path(source), *Path(source).parents]
+        )

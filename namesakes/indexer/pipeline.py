@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from namesakes.indexer.admission import Admission, lies_within
+from namesakes.indexer.admission import Admission
 from namesakes.indexer.annotation.annotator import annotate_batch
 from namesakes.indexer.readers import Item, Raw, ReadOptions, parse
 from namesakes.indexer.resolution.clustering import cluster
@@ -13,7 +13,7 @@ from namesakes.indexer.resolution.resolver import Resolution
 from namesakes.indexer.resolution.rules import Rules
 from namesakes.indexer.reviews import choose_snippets
 from namesakes.indexer.settings import KbVersion, Settings
-from namesakes.indexer.summary import Progress, Summary
+from namesakes.indexer.summary import Gauge, Progress, Summary
 from namesakes.indexer.workers import Workers
 from namesakes.kb import KnowledgeBase
 from namesakes.records import Document, Record
@@ -42,9 +42,19 @@ class Run:
         self.summary = Summary()
 
     def ingest(
-        self, items: Iterable[Item], options: ReadOptions, replace: bool, synced: Sequence[str] = ()
+        self,
+        items: Iterable[Item],
+        options: ReadOptions,
+        replace: bool,
+        synced: Sequence[str] = (),
+        size: int | None = None,
     ) -> None:
-        """`synced` are sources that `items` cover whole: what they no longer hold is removed."""
+        """`synced` are sources that `items` cover whole: what they no longer hold is removed.
+
+        `size` is that of the sources, in bytes.
+        """
+        self._progress.begin("Reading", None)
+        gauge = Gauge(self._progress, size)
         admission = Admission(self._store, self.summary, replace, synced)
         parsed = self._workers.map(
             partial(parse_batch, options),
@@ -56,13 +66,14 @@ class Run:
             for batch in parsed:
                 documents = self.summary.sort_out(batch)
                 wanted = admission.admit(documents)
-                self._progress.advance(len(documents) - len(wanted))
+                gauge.read(batch)
+                gauge.done(len(documents) - len(wanted))
                 yield from wanted
 
         for records in self._annotate(admitted()):
             admission.stored(records)
-        if synced:
-            self._drop_missing(synced, admission.seen)
+            gauge.done(len(records))
+        self.remove(admission.missing())
 
     def reannotate(self, ids: Iterable[str]) -> None:
         """Stored documents only: one with a newer version pending keeps that version."""
@@ -77,6 +88,7 @@ class Run:
 
         for records in self._annotate(documents()):
             self.summary.reannotated += len(records)
+            self._progress.advance(len(records))
 
     def resolve_pending(self) -> None:
         if not (total := self._writer.count_pending()):
@@ -124,18 +136,7 @@ class Run:
         batches = _batches(documents, _item_size, _BATCH_ITEMS, _BATCH_SIZE)
         for records in self._workers.map(job, batches):
             self._writer.stage(records)
-            self._progress.advance(len(records))
             yield records
-
-    def _drop_missing(self, roots: Sequence[str], seen: set[str]) -> None:
-        # What could not be read may still be there.
-        unread = {problem.file for problem in self.summary.problems}
-        for source in self._store.sources():
-            covered = any(lies_within(source, root) for root in roots)
-            if covered and not any(
-                lies_within(source, file) or file.startswith(source) for file in unread
-            ):
-                self.remove([id for id in self._store.ids_from(source) if id not in seen])
 
 
 def parse_batch(options: ReadOptions, items: list[Item]) -> list[Item]:

@@ -17,6 +17,7 @@ class Summary:
     updated: int = 0
     unchanged: int = 0
     removed: int = 0
+    spared: int = 0  # not removed by a sync, because their file could not be read whole
     reannotated: int = 0  # stored documents, after a change of models or knowledge base
     skipped: Counter[str] = field(default_factory=Counter)  # records with no document, by reason
     problems: list[Problem] = field(default_factory=list)  # documents that were left out
@@ -48,3 +49,27 @@ class Progress:
 
     def advance(self, documents: int, share: float | None = None) -> None:
         """More documents are done; `share` estimates how much of the stage that makes."""
+
+
+class Gauge:
+    """Tells how far a run is through its sources, though reading is ahead of annotating."""
+
+    def __init__(self, progress: Progress, size: int | None) -> None:
+        self._progress, self._size = progress, size
+        self._bytes = self._read = self._done = 0
+
+    def read(self, items: "Iterable[Item]") -> None:
+        from namesakes.indexer.readers import Advance
+
+        for item in items:
+            if isinstance(item, Advance):
+                self._bytes += item.bytes
+            elif isinstance(item, Document):
+                self._read += 1
+
+    def done(self, documents: int) -> None:
+        self._done += documents
+        share = None
+        if self._size and self._read:
+            share = self._bytes / self._size * self._done / self._read
+        self._progress.advance(documents, share)

@@ -2,7 +2,8 @@
 
 import os
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -38,47 +39,60 @@ __all__ = [
     "Skipped",
     "parse",
     "read",
+    "read_all",
+    "size_of",
     "source_name",
-    "source_size",
     "to_documents",
 ]
 
 
 def source_name(source: str | Path) -> str:
-    """The name under which a source's documents are remembered."""
-    if source == "-":
+    """The name under which a source's documents are remembered. Unnamed pipes share one."""
+    if source == "-" or str(source).startswith(("/dev/stdin", "/dev/fd/")):
         return "stdin"
     return printable(os.path.realpath(source))
 
 
-def read(source: str | Path, options: ReadOptions) -> Iterator[Item]:
+def read(source: str | Path, options: ReadOptions, alone: bool = True) -> Iterator[Item]:
     """Stream a file, a folder or "-". Each `Raw` is for `parse`.
 
-    Raises `NotFound`, and `BadRequest` if a file named alone cannot be read without an option.
+    Raises `NotFound`. A file that cannot be read without an option is a `Problem` among others,
+    and raises `BadRequest` if it is `alone`.
     """
     if source == "-" or not Path(source).is_dir():
-        yield from _read_path(source, options, alone=True)
+        yield from _read_path(source, source_name(source), options, alone)
         return
     for found in files_in(Path(source), options.exclude):
         try:
-            yield from _read_path(found, options, False) if isinstance(found, Path) else [found]
+            if isinstance(found, Path):
+                yield from _read_path(found, printable(str(found)), options, alone=False)
+            else:
+                yield found
         except NotFound:
             yield Skipped("file that vanished")
 
 
-def source_size(source: str | Path, options: ReadOptions) -> int | None:
-    """What the `Advance` items of `read` add up to. None for a pipe or a missing source."""
-    path = Path(source)
-    if source == "-" or not (path.is_dir() or path.is_file()):
-        return None
-    files = files_in(path, options.exclude) if path.is_dir() else [path]
-    return sum(file.stat().st_size for file in files if isinstance(file, Path))
+def read_all(sources: Sequence[str | Path], options: ReadOptions) -> Iterator[Item]:
+    for source in sources:
+        yield from read(source, options, alone=len(sources) == 1)
 
 
-def _read_path(path: str | Path, options: ReadOptions, alone: bool) -> Iterator[Item]:
-    regular = path != "-" and Path(path).is_file()
-    with open_file(os.path.realpath(path) if regular else path) as file:
-        size = Path(path).stat().st_size if regular else 0
+def size_of(sources: Sequence[str | Path], options: ReadOptions) -> int | None:
+    """What the `Advance` items of `read_all` add up to. None if there is a pipe among them."""
+    total = 0
+    for source in sources:
+        path = Path(source)
+        if source == "-" or not (path.is_dir() or path.is_file()):
+            return None
+        for file in files_in(path, options.exclude) if path.is_dir() else [path]:
+            with suppress(OSError):  # reading it will say what is wrong
+                total += file.stat().st_size if isinstance(file, Path) else 0
+    return total
+
+
+def _read_path(path: str | Path, name: str, options: ReadOptions, alone: bool) -> Iterator[Item]:
+    with open_file(path) as file:
+        size = Path(path).stat().st_size if path != "-" else 0
         done = 0
         latest = None  # of the times that the file is opened, the one that gives the items
 
@@ -87,9 +101,8 @@ def _read_path(path: str | Path, options: ReadOptions, alone: bool) -> Iterator[
             latest = file.opener()
             return latest
 
-        for number, item in enumerate(
-            read_file(replace(file, opener=opener), file.name, options, alone)
-        ):
+        watched = replace(file, name=name, opener=opener)
+        for number, item in enumerate(read_file(watched, name, options, alone)):
             yield item
             if number % 16 == 15 and latest and not latest.closed:
                 step = min(latest.tell(), size) - done

@@ -15,16 +15,20 @@ def is_hidden(name: str) -> bool:
 
 
 def files_in(root: Path, exclude: Iterable[str | Path]) -> Iterator[Path | Skipped | Problem]:
-    """In name order. Links are followed, but not to what has been seen or lies above the root."""
+    """In name order. Links are followed, but not to what has been seen or lies above the root.
+
+    Every path lies in the root, so that removing or synchronising the root covers them all.
+    """
     root = Path(os.path.realpath(root))
     seen = {os.path.realpath(path) for path in (*exclude, *root.parents)}
     waiting = [str(root)]
     while waiting:
-        real = os.path.realpath(waiting.pop())
+        given = waiting.pop()
+        real = os.path.realpath(given)
         if real in seen:
             continue
         seen.add(real)
-        path = Path(real)
+        path = Path(real if real == given or Path(real).is_relative_to(root) else given)
         try:
             if path.is_file():
                 yield path
@@ -34,4 +38,4 @@ def files_in(root: Path, exclude: Iterable[str | Path]) -> Iterator[Path | Skipp
                 entries = (str(entry) for entry in path.iterdir() if not is_hidden(entry.name))
                 waiting += sorted(entries, reverse=True)
         except OSError as error:
-            yield Problem(printable(real), "", error.strerror or str(error))
+            yield Problem(printable(str(path)), "", error.strerror or str(error))

@@ -18,9 +18,11 @@ def parse(raw: Raw, options: ReadOptions) -> list[Parsed]:
             found = [message]
         else:
             found = _parse(raw)
-    except Unreadable as error:
-        cause = f"{raw.url}: {error}" if raw.captured else str(error)
-        return [Problem(raw.file, raw.position, cause)]
+    except Exception as error:  # whatever trips a parser must not cost the other documents
+        cause = (
+            str(error) if isinstance(error, Unreadable) else f"cannot be parsed ({error!r:.200})"
+        )
+        return [Problem(raw.file, raw.position, f"{raw.url}: {cause}" if raw.captured else cause)]
     items: list[Parsed] = [_finish(item, raw, options) for item in found]
     for item in attached:
         items += parse(item, options) if isinstance(item, Raw) else [item]

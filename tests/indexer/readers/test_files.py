@@ -8,7 +8,7 @@ import pypdfium2
 import pytest
 
 from namesakes.errors import NotFound
-from namesakes.indexer.readers import Advance, ReadOptions, source_size
+from namesakes.indexer.readers import Advance, ReadOptions, size_of
 from namesakes.text.tables import streams
 
 
@@ -61,7 +61,7 @@ def test_an_awkward_folder(tmp_path, read, read_path):
     assert [(d.text, d.source) for d in found.documents] == [("root/a.txt", str(root / "a.txt"))]
     assert [cause.split()[1] for _, cause in found.problems] == ["binary", "column"]
     advanced = sum(item.bytes for item in found.items if isinstance(item, Advance))
-    assert advanced == source_size(root, ReadOptions(exclude=exclude)) == 10 + 256 + 12
+    assert advanced == size_of([root], ReadOptions(exclude=exclude)) == 10 + 256 + 12
 
 
 def test_a_missing_source(read_path, tmp_path):
