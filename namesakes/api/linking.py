@@ -9,8 +9,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from namesakes.indexer.annotation.annotator import annotate, draft_chains, finish_chains, tag_documents
-from namesakes.indexer.annotation.references import r_context
+from namesakes.indexer.annotation.annotator import annotate, find_chains, tag_documents
 from namesakes.indexer.linking import Linker
 from namesakes.indexer.linking.kea import KeaWeights
 from namesakes.indexer.linking.tuning import Labelled, tune
@@ -87,6 +86,5 @@ def _labelled(row: dict[str, Any], kb: KnowledgeBase) -> Labelled:
         entity = str(label.entity)
         known = label.entity is not None and kb.entries([entity])
         answers[label.start + shift, label.end + shift] = entity if known else ""
-    (tagged,) = tag_documents([document])
-    drafts = draft_chains(document, tagged)
-    return tagged, finish_chains(tagged, drafts, [r_context(each) for each in drafts]), answers
+    (found,) = find_chains([document], tag_documents([document]))
+    return found.tagged, found.chains, answers

@@ -47,6 +47,11 @@ class Bags(NamedTuple):
         kept, numbers = wanted[self.owners], wanted.cumsum()
         return Bags(numbers[self.owners[kept]] - 1, self.rows[kept], int(numbers[-1]))
 
+    def part(self, first: int, count: int) -> "Bags":
+        """Up to `count` bags from `first` on, numbered afresh."""
+        kept = slice(*self.owners.searchsorted((first, first + count)))
+        return Bags(self.owners[kept] - first, self.rows[kept], min(count, self.size - first))
+
     def lengths(self) -> Array:
         return np.bincount(self.owners, minlength=self.size)
 
@@ -69,7 +74,7 @@ class WordWeights(NamedTuple):
         starts = self.offsets[rows]
         lengths = self.offsets[rows + 1] - starts
         cells = ranges(starts, lengths)
-        return lengths, self.columns[cells], self.weights[cells]
+        return lengths, self.columns.take(cells), self.weights.take(cells)
 
 
 class _TokenRows(dict[str, int]):
@@ -79,8 +84,10 @@ class _TokenRows(dict[str, int]):
     def __missing__(self, token: str) -> int:
         if len(self) >= _CACHED_TOKENS:
             self.clear()
-        known = (self._rows[word] for word in folded_words(token) if word in self._rows)
-        row = self[token] = next(known, UNKNOWN)
+        row = UNKNOWN
+        for word in reversed(folded_words(token)):
+            row = self._rows.get(word, row)
+        self[token] = row
         return row
 
 
@@ -92,9 +99,6 @@ class Vocabulary:
         self.rows = dict(zip(words, range(len(words)), strict=True))
         self._token_rows = _TokenRows(self.rows)
 
-    def token_rows(self, tokens: Sequence[str]) -> Array:
-        return np.fromiter(map(self._token_rows.__getitem__, tokens), np.int64, len(tokens))
-
     def of_words(self, texts: Iterable[Iterable[str]]) -> Bags:
         """A bag for each list of folded words."""
         known = self.rows
@@ -102,17 +106,21 @@ class Vocabulary:
         owners = np.arange(len(bags)).repeat([len(bag) for bag in bags])
         return Bags.of(owners, np.fromiter(chain.from_iterable(bags), np.int64), len(bags))
 
-    def of_sentences(self, tagged: Tagged, contexts: Sequence[Sequence[int]]) -> Bags:
-        """A bag for each list of sentence indexes."""
-        owners, tokens = sentence_tokens(tagged, contexts)
-        return Bags.of(owners, self.token_rows(tagged.words)[tokens], len(contexts))
-
-
-def sentence_tokens(tagged: Tagged, contexts: Sequence[Sequence[int]]) -> tuple[Array, Array]:
-    """For every token of every context: the context's index and the token's."""
-    bounds = np.array(tagged.sentences)
-    sentences = np.fromiter(chain.from_iterable(contexts), np.int64)
-    starts = bounds[sentences]
-    lengths = bounds[sentences + 1] - starts
-    owners = np.arange(len(contexts)).repeat([len(context) for context in contexts])
-    return owners.repeat(lengths), ranges(starts, lengths)
+    def of_sentences(self, texts: Iterable[tuple[Tagged, Sequence[Sequence[int]]]]) -> Bags:
+        """A bag for each list of sentence indexes of each text."""
+        tokens: list[str] = []
+        spans: list[int] = []  # a bag, a first token and a length, in turn
+        size = 0
+        for tagged, contexts in texts:
+            bounds, placed = tagged.sentences, {}
+            for context in contexts:
+                for sentence in context:
+                    first, last = bounds[sentence], bounds[sentence + 1]
+                    if sentence not in placed:
+                        placed[sentence] = len(tokens)
+                        tokens += tagged.words[first:last]
+                    spans += (size, placed[sentence], last - first)
+                size += 1
+        rows = np.fromiter(map(self._token_rows.__getitem__, tokens), np.int64, len(tokens))
+        owners, starts, lengths = np.array(spans, np.int64).reshape(-1, 3).T
+        return Bags.of(owners.repeat(lengths), rows[ranges(starts, lengths)], size)

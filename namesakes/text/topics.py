@@ -1,7 +1,7 @@
 """The topic-property model (Glaser 2020, ch. 4): LDA topics, and a profile for each property."""
 
-from collections.abc import Sequence
-from functools import cache, cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -20,7 +20,7 @@ MANIFEST, ARRAYS = "model.json", "weights.npz"
 _KEPT_TOPICS = 10
 _SMALLEST_SHARE = 0.02
 _ROUNDS = 2
-_BAGS_AT_ONCE = 2000  # bounds the dense arrays of a document with very many chains
+_BAGS_AT_ONCE = 100  # their arrays fit in the processor's cache
 
 
 class Manifest(msgspec.Struct):
@@ -84,23 +84,20 @@ class TopicModel:
         return self._strongest(self.vocabulary.of_words([folded_words(text)]))[0]
 
     def describe(
-        self,
-        tagged: Tagged,
-        contexts: Sequence[Sequence[int]],
-        people: Sequence[bool] | None = None,
+        self, texts: Iterable[tuple[Tagged, Sequence[Sequence[int]]]], people: Sequence[bool]
     ) -> list[tuple[Weights, Weights]]:
-        """Topics for each list of sentence indexes, and properties for those about `people`."""
-        described: list[tuple[Weights, Weights]] = []
-        for first in range(0, len(contexts), _BAGS_AT_ONCE):
-            part = slice(first, first + _BAGS_AT_ONCE)
-            bags = self.vocabulary.of_sentences(tagged, contexts[part])
-            wanted = np.ones(bags.size, bool) if people is None else np.array(people[part], bool)
-            properties = iter(self.profiles.supported(bags.only(wanted)) if wanted.any() else ())
-            described += [
-                (topics, next(properties) if is_person else {})
-                for topics, is_person in zip(self._strongest(bags), wanted.tolist(), strict=True)
-            ]
-        return described
+        """Topics for each list of sentence indexes, and properties for those about `people`.
+
+        One call for many short texts costs far less than a call for each.
+        """
+        bags = self.vocabulary.of_sentences(texts)
+        topics = _in_parts(self._strongest, bags)
+        personal = bags.only(np.array(people)) if any(people) else None
+        properties = _in_parts(self.profiles.supported, personal) if personal else iter(())
+        return [
+            (own, next(properties) if is_person else {})
+            for own, is_person in zip(topics, people, strict=True)
+        ]
 
     def shares(self, bags: Bags) -> Array:
         """Each bag's mixture of topics, by a few rounds of EM from an even start."""
@@ -131,11 +128,19 @@ class TopicModel:
         return found
 
 
-@cache
-def _shipped() -> TopicModel:
-    return TopicModel(SHIPPED)
+def _in_parts(weigh: Callable[[Bags], list[Weights]], bags: Bags) -> Iterator[Weights]:
+    for first in range(0, bags.size, _BAGS_AT_ONCE):
+        yield from weigh(bags.part(first, _BAGS_AT_ONCE))
+
+
+@lru_cache(maxsize=2)
+def _load(folder: Path, written: int | None) -> TopicModel:
+    return TopicModel(folder)
 
 
 def load_topics(folder: Path | None = None) -> TopicModel:
-    """The shipped model, or one that `namesakes train` wrote."""
-    return _shipped() if folder is None else TopicModel(Path(folder))
+    """The shipped model, or one that `namesakes train` wrote; read again once that changes."""
+    if folder is None:
+        return _load(SHIPPED, None)
+    manifest = Path(folder, MANIFEST)
+    return _load(Path(folder), manifest.stat().st_mtime_ns if manifest.is_file() else None)

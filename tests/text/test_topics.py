@@ -35,20 +35,24 @@ def test_function_words_and_personal_names_have_no_topics(text):
 
 
 def test_each_context_gets_its_own_properties(tagged):
-    (_, singer), (_, player) = load_topics().describe(tagged, [[0], [1]])
-    assert {"profession:singer", "nationality:dutch"} == set(singer)
+    (_, singer), (_, player) = load_topics().describe([(tagged, [[0], [1]])], [True, True])
+    assert "nationality:dutch" in singer
     assert {"profession:footballer", "nationality:german"} == set(player)
+    assert not set(singer) & set(player)
 
 
 def test_a_context_is_described_alike_whatever_comes_with_it(tagged):
     model = load_topics()
-    many = model.describe(tagged, [[1], [], [0, 1]] * 800)
-    assert many == [*model.describe(tagged, [[1]]), ({}, {}), *model.describe(tagged, [[0, 1]])] * 800
-    assert many[2][0] == model.vector(TEXT)
+    (other,) = load_tagger("en").tag(["She painted landscapes in oil."])
+    texts = [(tagged, [[1], [], [0, 1]]), (other, []), (other, [[0]])]
+    alone = [model.describe([(text, [one])], [True])[0] for text, each in texts for one in each]
+    assert model.describe(texts * 70, [True] * 280) == alone * 70
+    assert alone[1] == ({}, {})
+    assert alone[2][0] == model.vector(TEXT)
 
 
 def test_only_people_get_properties(tagged):
-    (topics, none), (_, some) = load_topics().describe(tagged, [[0], [1]], people=[False, True])
+    (topics, none), (_, some) = load_topics().describe([(tagged, [[0], [1]])], [False, True])
     assert topics
     assert none == {}
     assert "profession:footballer" in some

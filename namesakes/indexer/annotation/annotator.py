@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -61,12 +61,11 @@ def annotate(
     texts = tag_documents(documents, settings.model)
     evidence = Evidence()
     records = []
-    for document, tagged in zip(documents, texts, strict=True):
-        drafts = draft_chains(document, tagged, linker)
-        contexts = [r_context(draft) for draft in drafts]
-        chains = finish_chains(tagged, drafts, contexts, settings.topics)
-        if linker:
-            linker.link(tagged, chains)
+    found = find_chains(documents, texts, linker, settings.topics)
+    if linker:
+        for each in found:
+            linker.link(each.tagged, each.chains)
+    for document, (tagged, chains, drafts, contexts) in zip(documents, found, strict=True):
         record = Record(document, digest_of(document), tagged.lang, chains, models=models)
         evidence.add(record, tagged, drafts, contexts)
         _add_product(record)
@@ -104,13 +103,40 @@ def draft_chains(document: Document, tagged: Tagged, linker: "Linker | None" = N
     return drafts
 
 
-def finish_chains(
-    tagged: Tagged, drafts: list[Draft], contexts: list[list[int]], topics: str | None = None
-) -> list[Chain]:
+class Chained(NamedTuple):
+    """A text's chains; for each, its draft and the sentence indexes of its r-context."""
+
+    tagged: Tagged
+    chains: list[Chain]
+    drafts: list[Draft]
+    contexts: list[list[int]]
+
+
+def find_chains(
+    documents: Sequence[Document],
+    texts: Sequence[Tagged],
+    linker: "Linker | None" = None,
+    topics: str | None = None,
+) -> list[Chained]:
+    """With their topics and properties, but not yet linked."""
+    found = []
+    for document, tagged in zip(documents, texts, strict=True):
+        drafts = draft_chains(document, tagged, linker)
+        contexts = [r_context(draft) if tagged.words else [] for draft in drafts]
+        found.append(Chained(tagged, _finish_chains(tagged, drafts, contexts), drafts, contexts))
+    if known := [each for each in found if each.chains and (topics or each.tagged.lang == "en")]:
+        vectors = load_topics(Path(topics) if topics else None).describe(
+            [(each.tagged, each.contexts) for each in known],
+            people=[bool(draft.person) for each in known for draft in each.drafts],
+        )
+        for chain, vector in zip((c for each in known for c in each.chains), vectors, strict=True):
+            chain.topics, chain.properties = vector
+    return found
+
+
+def _finish_chains(tagged: Tagged, drafts: list[Draft], contexts: list[list[int]]) -> list[Chain]:
     starts, ends, bounds = tagged.starts, tagged.ends, tagged.sentences
-    if not starts:
-        contexts[:] = [[] for _ in drafts]
-    chains = [
+    return [
         Chain(
             draft.name,
             draft.type,
@@ -123,12 +149,6 @@ def finish_chains(
         )
         for draft, context in zip(drafts, contexts, strict=True)
     ]
-    if chains and starts and (topics or tagged.lang == "en"):
-        model = load_topics(Path(topics) if topics else None)
-        vectors = model.describe(tagged, contexts, people=[bool(draft.person) for draft in drafts])
-        for chain, vector in zip(chains, vectors, strict=True):
-            chain.topics, chain.properties = vector
-    return chains
 
 
 def _add_product(record: Record) -> None:
