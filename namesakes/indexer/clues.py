@@ -6,11 +6,13 @@ Whole numbers let a profile give back exactly what a removed document added.
 import zlib
 from collections.abc import Sequence
 from enum import IntEnum
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
+Terms = TypeVar("Terms", int, Ints)
 TERM_BITS = 28
 TERM_MASK = (1 << TERM_BITS) - 1
 UNIT = 16  # the stored weight that stands for 1
@@ -38,6 +40,10 @@ CAPS = np.array([80, 30, 3, 50, 16, 20, 24, 10, 10, 1])
 
 def term_id(term: str) -> int:
     return zlib.crc32(term.encode()) & TERM_MASK
+
+
+def phrase_id(one: Terms, other: Terms) -> Terms:
+    return (one * 1_000_003 + other) & TERM_MASK
 
 
 def unpack(packed: Sequence[bytes]) -> tuple[Ints, Ints, Ints]:

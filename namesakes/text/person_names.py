@@ -3,6 +3,7 @@
 import re
 from enum import IntEnum
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
@@ -32,6 +33,8 @@ _GENERATIONS = {"jr": "jr", "junior": "jr", "sr": "sr", "senior": "sr"} | {
     numeral: numeral for numeral in ("ii", "iii", "iv")
 }
 _DEGREES = _words("phd md esq mp qc kc obe mbe cbe dds cpa msc bsc mba rn")
+_NO_NAMES = TITLES - {"king", "prince", "lord", "judge"} | PARTICLES | _DEGREES | set(_GENERATIONS)
+_MAX_WORDS = 6
 _PIECES = re.compile(r"[^\s.,()\"“”]+")
 _DOTTED_DEGREE = re.compile(r",?\s+(?:Ph\.\s?D|M\.D|D\.D\.S)\.?$")
 _NICKNAME = re.compile(r"\s[\"“(][^\"”)]*[\"”)]")
@@ -45,6 +48,7 @@ class PersonName(Struct, frozen=True, cache_hash=True):
     particles: str = ""
     generation: str = ""
     gender: Gender = ""
+    rest: str = ""  # the words left out, where this is a longer name read as a shorter one
 
     @property
     def is_full(self) -> bool:
@@ -61,9 +65,10 @@ class Match(IntEnum):
     CONFLICT = 0
     SURNAME = 1
     INITIAL = 2
-    NICKNAME = 3
-    FIRST_NAME = 4
-    MIDDLE_NAME = 5
+    PART = 3
+    NICKNAME = 4
+    FIRST_NAME = 5
+    MIDDLE_NAME = 6
 
 
 def title_gender(word: str) -> Gender:
@@ -104,6 +109,24 @@ def parse_person(name: str) -> PersonName:
     return PersonName(tuple(given), surname, " ".join(particles), generation, gender)
 
 
+@lru_cache(maxsize=100_000)
+def shorter_readings(name: str) -> tuple[PersonName, ...]:
+    """Each two neighbouring words of a longer name, as a name of their own.
+
+    People drop a second surname or go by a middle name, and a tagger may take in a word too many.
+    """
+    whole = parse_person(name)
+    words = [word for word in folded_words(natural_order(name)) if word not in _NO_NAMES]
+    if not 2 < len(words) <= _MAX_WORDS:
+        return ()
+    return tuple(
+        PersonName((given,), surname, "", whole.generation, whole.gender, " ".join(rest))
+        for at, (given, surname) in enumerate(pairwise(words))
+        if len(given) > 1 and len(surname) > 1 and (given, surname) != (words[0], whole.surname)
+        for rest in [words[:at] + words[at + 2 :]]
+    )
+
+
 def _match_given(one: str, other: str) -> Match:
     if len(one) == 1 or len(other) == 1:
         initial, name = sorted((one, other), key=len)
@@ -134,6 +157,8 @@ def match_names(one: PersonName, other: PersonName) -> Match:
     remaining = iter(more)
     if not first or not all(any(_match_given(a, b) for b in remaining) for a in fewer):
         return Match.CONFLICT
+    if one.rest or other.rest:
+        return Match.MIDDLE_NAME if one.rest == other.rest else min(first, Match.PART)
     if fewer or (one.generation and other.generation):
         return Match.FIRST_NAME if first == Match.INITIAL else Match.MIDDLE_NAME
     return first
@@ -149,4 +174,5 @@ def combine_names(one: PersonName, other: PersonName) -> PersonName:
         one.particles or other.particles,
         one.generation or other.generation,
         one.gender or other.gender,
+        one.rest if one.rest == other.rest else "",
     )

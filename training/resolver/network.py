@@ -18,7 +18,7 @@ from training.resolver.people import People
 
 # For each style of document: how many names to draw a round, and their most documents.
 DRAWS = {"pages": (900, 110), "snippets": (700, 110), "news": (700, 50)}
-NEUTRAL = Settings(0, 0, 0, 0, 0, 0, 0, 0)
+NEUTRAL = Settings(0, 0, 0, 0, 0, 0, 0, 0, 0)
 _PAIRS_A_ROUND = 12  # of one name, on average
 
 

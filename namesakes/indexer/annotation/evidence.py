@@ -14,6 +14,7 @@ from namesakes.indexer.clues import (
     Ints,
     Kind,
     pack,
+    phrase_id,
     strongest,
     term_id,
 )
@@ -58,6 +59,7 @@ class Evidence:
         self._surface: list[str] = []
         self._nouns: list[int] = []
         self._names: list[tuple[int, int]] = []  # token, entry
+        self._personal: list[int] = []  # the tokens of people's names
         self._ranges: list[tuple[int, int, int, int, int]] = []  # owner, kind, view, first, last
         self._ready: list[tuple[int, int, int, int]] = []  # owner, kind, term, weight
         self._documents: list[tuple[Record, int, int]] = []
@@ -122,6 +124,8 @@ class Evidence:
                 for each in draft.occurrences[:_MAX_PASSAGES]
             ]
 
+        for each in draft.occurrences:
+            self._personal += range(base + each.first, base + each.last)
         near = _union(windows(_NEAR))
         for first, last in near:
             self._ranges.append((owner, Kind.NEAR_WORD, _WORDS, first, last))
@@ -145,6 +149,9 @@ class Evidence:
     def fill(self) -> None:
         views = self._views()
         self._sketch(views[_PHRASES])
+        # A phrase with a name in it would make all bearers of that name alike.
+        personal = np.array(self._personal, dtype=np.int64)
+        views[_PHRASES, personal] = views[_PHRASES, personal - 1] = 0
         if not self._ranges:
             return
         owner, kind, view, first, last = np.array(self._ranges).T
@@ -175,7 +182,7 @@ class Evidence:
         views[_READABLE, self._nouns] = words[self._nouns]
         views[_READABLE, at] = entries + RARITY_STEPS // 2
         one, other = words[:-1], words[1:]
-        pairs = ((one >> RARITY_BITS) * 1_000_003 + (other >> RARITY_BITS)) & TERM_MASK
+        pairs = phrase_id(one >> RARITY_BITS, other >> RARITY_BITS)
         rarities = ((one & 0xFF) + (other & 0xFF)) // 2
         views[_PHRASES, :-1] = (pairs << RARITY_BITS | rarities) * (one > 0) * (other > 0)
         return views

@@ -1,19 +1,27 @@
 """The keys under which the resolver files an entity, to find it again for later documents."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from namesakes.records import Entity
 from namesakes.text.countries import country_of
 from namesakes.text.names import acronyms, core_words
 from namesakes.text.nicknames import name_family
-from namesakes.text.person_names import PersonName, parse_person
+from namesakes.text.person_names import PersonName, parse_person, shorter_readings
 from namesakes.text.products import product_block
 
 
+@lru_cache(maxsize=100_000)
 def person_block(name: PersonName) -> str:
     """Full names that could match share a block; so do a surname's partial names."""
     return f"p:{name.surname} {name_family(name.given[0])}" if name.is_full else f"p:{name.surname}"
+
+
+def reading_in(block: str, name: str) -> PersonName:
+    """A name as the others in a block would have it."""
+    whole = parse_person(name)
+    readings = (whole, *shorter_readings(name))
+    return next((one for one in readings if person_block(one) == block), whole)
 
 
 @lru_cache(maxsize=100_000)
@@ -31,11 +39,12 @@ def reviewed_block(name: str) -> str:
     return f"r:{product_block(name)}"
 
 
-def blocks_of(entity: Entity, names: Iterable[str], reviewed: Iterable[str]) -> list[str]:
+def blocks_of(entity: Entity, names: Collection[str], reviewed: Iterable[str]) -> list[str]:
     if entity.type == "person":
         people = [parse_person(name) for name in names]
         full = [person for person in people if person.is_full]
-        return list(dict.fromkeys(map(person_block, full or people)))
+        shorter = [reading for name in names for reading in shorter_readings(name)]
+        return list(dict.fromkeys(map(person_block, (full or people) + shorter)))
     blocks = [name_block(name) for name in (*names, *entity.spellings)]
     blocks += map(reviewed_block, reviewed)
     if entity.type in ("organization", "place"):

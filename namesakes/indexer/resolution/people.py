@@ -1,18 +1,19 @@
 """Places people's chains: full names first, then initials and bare surnames among them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import replace
 
 from namesakes.indexer.annotation.evidence import person_key
-from namesakes.indexer.clues import term_id
-from namesakes.indexer.resolution.blocks import person_block
+from namesakes.indexer.clues import phrase_id, term_id
+from namesakes.indexer.resolution.blocks import person_block, reading_in
 from namesakes.indexer.resolution.clustering import Placement
-from namesakes.indexer.resolution.ledger import Ledger
+from namesakes.indexer.resolution.ledger import Ledger, spellings_of
 from namesakes.indexer.resolution.similarity import Group, Item
 from namesakes.records import Chain, Entity, Record
-from namesakes.text.person_names import PersonName, parse_person
+from namesakes.text.folding import name_key
+from namesakes.text.person_names import PersonName, parse_person, shorter_readings
 from namesakes.text.terms import stem
 
 Placed = tuple[Record, Chain]
@@ -25,39 +26,38 @@ _MAX_CHAINS = 150
 _PAIRS_PER_JOB = 60_000
 
 
-def name_of(chain: Chain) -> PersonName:
-    name = parse_person(chain.name)
-    return replace(name, gender=chain.gender) if chain.gender else name
-
-
-def item_of(record: Record, chain: Chain) -> Item:
-    return Item(record.clues + chain.clues, name_of(chain), chain.born, sketch=record.sketch)
+def item_of(record: Record, chain: Chain, block: str = "") -> Item:
+    name = reading_in(block, chain.name)
+    name = replace(name, gender=chain.gender) if chain.gender else name
+    return Item(record.clues + chain.clues, name, chain.born, sketch=record.sketch)
 
 
 def own_terms(names: Iterable[PersonName]) -> list[int]:
     terms = set()
     for name in names:
-        words = (*name.given[:1], name.surname)
-        terms.update(stem(word, lang) for word in words for lang in ("en", "nl"))
-        terms.update((f"={person_key(name)}", f"={name.surname}"))
-    return sorted(map(term_id, terms))
+        for lang in ("en", "nl"):
+            words = [term_id(stem(word, lang)) for word in (*name.given[:1], name.surname)]
+            terms.update(words, [phrase_id(words[0], words[-1])])
+        terms.update(map(term_id, (f"={person_key(name)}", f"={name.surname}")))
+    return sorted(terms)
 
 
 def place_people(
     chains: list[Placed], ledger: Ledger, recent: list[Entity], clusterer: Clusterer
 ) -> None:
     """`recent` are the people whom this change has given chains before the store knows of it."""
-    full: dict[str, list[Placed]] = defaultdict(list)
-    partial: dict[str, list[Placed]] = defaultdict(list)
-    for record, chain in chains:
-        name = parse_person(chain.name)
-        (full if name.is_full else partial)[person_block(name)].append((record, chain))
-
-    candidates = ledger.in_blocks(full, MAX_CANDIDATES)
-    short_blocks = {block: block.partition(" ")[0] for block in full}
-    known_by_surname = ledger.in_blocks({*short_blocks.values(), *partial}, _MAX_BY_SURNAME)
+    options = [_possible_blocks(record, chain) for record, chain in chains]
+    wanted = {block for blocks in options for block in blocks if " " in block}
+    candidates = ledger.in_blocks(wanted, MAX_CANDIDATES)
     for entity in recent:
         candidates[person_block(parse_person(entity.name))].append(entity)
+    full: dict[str, list[Placed]] = defaultdict(list)
+    partial: dict[str, list[Placed]] = defaultdict(list)
+    for block, placed in zip(_choose_blocks(chains, options, candidates), chains, strict=True):
+        (full if " " in block else partial)[block].append(placed)
+
+    short_blocks = {block: block.partition(" ")[0] for block in full}
+    known_by_surname = ledger.in_blocks({*short_blocks.values(), *partial}, _MAX_BY_SURNAME)
     for block, short_block in short_blocks.items():
         candidates[block] += known_by_surname.get(short_block, [])
     recent = recent + _place(full, candidates, ledger, clusterer)
@@ -69,6 +69,35 @@ def place_people(
         people = [e for e in bearers[block.removeprefix("p:")] if e.type == "person"]
         known_by_surname[block] += _largest(people, _MAX_BY_SURNAME)
     _place(partial, known_by_surname, ledger, clusterer)
+
+
+def _possible_blocks(record: Record, chain: Chain) -> list[str]:
+    """The block of the whole name, then those of its shorter readings."""
+    whole = parse_person(chain.name)
+    readings = shorter_readings(chain.name)
+    if readings and whole.surname in map(name_key, spellings_of(record, chain)):
+        readings = tuple(one for one in readings if one.surname == whole.surname)
+    return [person_block(name) for name in (whole, *readings)]
+
+
+def _choose_blocks(
+    chains: list[Placed], options: list[list[str]], stored: dict[str, list[Entity]]
+) -> list[str]:
+    """A long name goes where most documents spell a name otherwise: it may be one of theirs."""
+    usage: dict[str, Counter[str]] = defaultdict(Counter)
+    for block in {block for blocks in options if len(blocks) > 1 for block in blocks}:
+        for entity in stored.get(block, ()):
+            usage[block][entity.name] += entity.documents
+    for (_, chain), blocks in zip(chains, options, strict=True):
+        if len(blocks) == 1:
+            usage[blocks[0]][chain.name] += 1
+    totals = {block: names.total() for block, names in usage.items()}
+    return [
+        max(blocks, key=lambda block: totals.get(block, 0) - usage[block][chain.name])
+        if len(blocks) > 1
+        else blocks[0]
+        for (_, chain), blocks in zip(chains, options, strict=True)
+    ]
 
 
 def _largest(entities: list[Entity], limit: int) -> list[Entity]:
@@ -96,8 +125,8 @@ def _place(
         ]
         ledger.sum_clues(entity.id for _, _, entities in turn for entity in entities)
         groups = [
-            _group(chains, entities, ledger)
-            for _, chains, entities in turn
+            _group(block, chains, entities, ledger)
+            for block, chains, entities in turn
             if len(chains) + len(entities) > 1
         ]
         results = (placements for job in clusterer(_jobs(groups)) for placements in job)
@@ -126,10 +155,10 @@ def _place(
     return placed
 
 
-def _group(chains: list[Placed], entities: list[Entity], ledger: Ledger) -> Group:
+def _group(block: str, chains: list[Placed], entities: list[Entity], ledger: Ledger) -> Group:
     profiles = map(ledger.profile, entities)
-    items = [Item(one.clues, one.person(), one.born(), max(1, one.size)) for one in profiles]
-    items += [item_of(record, chain) for record, chain in chains]
+    items = [Item(one.clues, one.person(block), one.born(), max(1, one.size)) for one in profiles]
+    items += [item_of(record, chain, block) for record, chain in chains]
     return Group(items, len(entities), own_terms({item.name for item in items}))
 
 
@@ -151,4 +180,4 @@ def _reason(chain: Chain, placement: Placement, terms: dict[str, int], rivals: i
     if not placement.reason:
         return "the first with this name" if rivals == 1 else "unlike the others with this name"
     shared = ", ".join([term for term in chain.terms if term in terms][:3])
-    return f"a matching name and {placement.reason}" + (f" ({shared})" if shared else "")
+    return f"a matching name and {placement.reason}" + (f"; both mention {shared}" if shared else "")

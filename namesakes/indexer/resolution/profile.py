@@ -11,13 +11,13 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from namesakes.indexer.resolution.blocks import blocks_of
+from namesakes.indexer.resolution.blocks import blocks_of, person_block, reading_in
 from namesakes.indexer.resolution.labels import choose_label, choose_name, rank_terms
 from namesakes.records import Chain, Entity, EntityType, Weights
 from namesakes.text.countries import country_of
 from namesakes.text.folding import name_key
 from namesakes.text.names import lookup_keys
-from namesakes.text.person_names import Gender, PersonName, combine_names, match_names, parse_person
+from namesakes.text.person_names import Gender, PersonName, combine_names, match_names
 from namesakes.text.products import product_keys
 
 Tally = dict[str, int]
@@ -74,9 +74,10 @@ class Profile(Struct, omit_defaults=True):
                 _add_weights(getattr(self, field), theirs, 1)
         self.size += other.size
 
-    def person(self) -> PersonName:
+    def person(self, block: str = "") -> PersonName:
         """All that its compatible spellings say of a person's name, the commonest deciding."""
-        names = map(parse_person, sorted(self.names, key=lambda name: -self.names[name]))
+        names = [reading_in(block, name) for name in sorted(self.names, key=self.names.__getitem__, reverse=True)]
+        names.sort(key=lambda name: person_block(name) != block)
         name = reduce(lambda a, b: combine_names(a, b) if match_names(a, b) else a, names)
         return replace(name, gender=cast(Gender, _commonest(self.genders)))
 

@@ -29,6 +29,7 @@ class Settings(Struct, frozen=True):
     site: float
     surname_only: float
     initial_only: float
+    part_only: float
     nickname: float
     middle_name: float
     birth_year: float
@@ -54,11 +55,12 @@ class Scorer(Struct, frozen=True):
         shift = {
             Match.SURNAME: settings.surname_only,
             Match.INITIAL: settings.initial_only,
+            Match.PART: settings.part_only,
             Match.NICKNAME: settings.nickname,
             Match.MIDDLE_NAME: settings.middle_name,
         }.get(match, 0.0)
         rarity = _rarity("surnames", one.surname) - 5
-        if match >= Match.NICKNAME and one.is_full and other.is_full:
+        if match >= Match.PART and one.is_full and other.is_full:
             rarity += min(_rarity("given", name.given[0]) for name in (one, other))
         elif match >= Match.INITIAL:
             rarity += 1
