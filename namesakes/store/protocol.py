@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
 from namesakes.records import Entity, EntityType, Judgement, Record
 from namesakes.store.query import Matches, Order, Query
 
+T = TypeVar("T")
 DEEPEST = 10_000  # how far into a result list a store pages
 
 
@@ -39,8 +40,11 @@ class Counts(Struct):
 
 
 class Writer(Protocol):
-    def stage(self, records: Sequence[Record]) -> None:
-        """Keep annotated records as pending. Readers go on seeing any older version."""
+    def stage(self, records: Sequence[Record]) -> dict[str, str]:
+        """Keep annotated records as pending. Readers go on seeing any older version.
+
+        Returns, by ID, why a record is past the store's limits and was left out.
+        """
 
     def pending(self, limit: int) -> Iterator[Record]:
         """The first pending records in ID order."""
@@ -60,6 +64,9 @@ class Store(Protocol):
         """Take the write lock, or raise `Busy`."""
 
     def records(self, ids: Collection[str]) -> dict[str, Record]: ...
+
+    def records_as(self, ids: Collection[str], shape: type[T]) -> dict[str, T]:
+        """Records decoded only as far as `shape`, a Struct with some of `Record`'s fields."""
 
     def scan(self) -> Iterator[Record]:
         """Every record in ID order."""

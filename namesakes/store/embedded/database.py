@@ -1,56 +1,61 @@
 """The SQLite file that is the record: its layout, its connections and its errors."""
 
 import sqlite3
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable, Collection, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from namesakes.errors import NamesakesError, NotFound
 from namesakes.records import Entity, Record
 
+T = TypeVar("T")
 FILE = "namesakes.sqlite"
 FORMAT = 1
 POPULAR = 16  # documents; a suggestion never overlooks an entity with this many
 
 _APPLICATION = int.from_bytes(b"NMSK")
 _PARAMETERS = 500
-_PAGE_BYTES = 8192
+_PAGE_BYTES = 4096  # most writes change one row of a page, and write all of it twice
+_LOG_PAGES = 1000
 _LOG_BYTES = 256 * 2**20
+_LISTING = """(key TEXT, tier INTEGER, id TEXT, n INTEGER,
+    PRIMARY KEY (key, tier DESC, id)) WITHOUT ROWID"""
 _LAYOUT = f"""
 -- A replaced record gets a new n, so the search index catches up by adding every n past its last.
-CREATE TABLE records (n INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE,
+CREATE TABLE records (n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,
     source TEXT, digest TEXT, captured TEXT, models TEXT, body BLOB);
 CREATE INDEX records_by_source ON records (source);
-CREATE TABLE pending (id TEXT NOT NULL UNIQUE,
-    source TEXT, digest TEXT, captured TEXT, models TEXT, body BLOB);
+-- Spares reading a whole record for its ID.
+CREATE INDEX record_ids ON records (n, id);
+CREATE TABLE pending (id TEXT PRIMARY KEY, source TEXT, digest TEXT, captured TEXT, models TEXT,
+    start INTEGER, size INTEGER, crc INTEGER) WITHOUT ROWID;
 -- Records that the search index may still hold.
 CREATE TABLE gone (n INTEGER PRIMARY KEY);
--- documents is NULL for a redirect.
 CREATE TABLE entities (n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,
-    type TEXT, documents INTEGER, body BLOB);
-CREATE INDEX entities_by_size ON entities (type, documents DESC, id) WHERE documents IS NOT NULL;
-CREATE TABLE keys (key TEXT, documents INTEGER, id TEXT, n INTEGER,
-    PRIMARY KEY (key, documents DESC, id)) WITHOUT ROWID;
-CREATE INDEX popular_keys ON keys (key, documents DESC, n) WHERE documents >= {POPULAR};
-CREATE TABLE blocks (key TEXT, documents INTEGER, id TEXT, n INTEGER,
-    PRIMARY KEY (key, documents DESC, id)) WITHOUT ROWID;
+    documents INTEGER, body BLOB);
+CREATE TABLE keys {_LISTING};
+CREATE INDEX popular_keys ON keys (key, tier DESC, n) WHERE tier >= {POPULAR};
+CREATE TABLE blocks {_LISTING};
+CREATE TABLE types {_LISTING};
 CREATE TABLE full_keys (key TEXT PRIMARY KEY, entities INTEGER) WITHOUT ROWID;
 CREATE INDEX shared_keys ON full_keys (entities DESC, key) WHERE entities > 1;
 CREATE TABLE judgements (number INTEGER PRIMARY KEY, body BLOB);
 CREATE TABLE settings (id TEXT NOT NULL UNIQUE, body BLOB);
--- search names the folder of the search index, and analysis what it was built with.
-CREATE TABLE state (documents INTEGER, search TEXT, analysis TEXT);
-INSERT INTO state VALUES (0, '', '');
+-- written is the last n given out, search names the folder of the search index, and analysis
+-- what that was built with.
+CREATE TABLE state (documents INTEGER, written INTEGER, search TEXT, analysis TEXT);
+INSERT INTO state VALUES (0, 0, '', '');
 PRAGMA application_id = {_APPLICATION};
 PRAGMA user_version = {FORMAT};
 """
 
 encode = msgspec.msgpack.Encoder().encode
 decode_entity = msgspec.msgpack.Decoder(Entity).decode
-_decode_record = msgspec.msgpack.Decoder(Record).decode
 
 
 def encode_record(record: Record) -> bytes:
@@ -60,8 +65,13 @@ def encode_record(record: Record) -> bytes:
         return msgspec.json.encode(record)
 
 
-def decode_record(body: bytes) -> Record:
-    return msgspec.json.decode(body, type=Record) if body[:1] == b"{" else _decode_record(body)
+@cache
+def record_decoder(shape: type[T]) -> Callable[[bytes], T]:
+    packed, written = msgspec.msgpack.Decoder(shape).decode, msgspec.json.Decoder(shape).decode
+    return lambda body: written(body) if body[:1] == b"{" else packed(body)
+
+
+decode_record = record_decoder(Record)
 
 
 class Database:
@@ -71,6 +81,7 @@ class Database:
         self.folder = folder.absolute()
         self._shown = folder
         self._idle: list[sqlite3.Connection] = []
+        self._flushing: threading.Thread | None = None
         with self.explained():
             self._check_folder(create)
         try:
@@ -119,10 +130,7 @@ class Database:
 
     def _connect(self) -> sqlite3.Connection:
         db = sqlite3.connect(self.folder / FILE, 30, isolation_level=None, check_same_thread=False)
-        db.execute("PRAGMA synchronous = FULL")
         db.execute("PRAGMA secure_delete = FAST")
-        # Wave after wave changes the same pages, so a longer log means far fewer writes.
-        db.execute(f"PRAGMA wal_autocheckpoint = {_LOG_BYTES // _PAGE_BYTES}")
         db.execute(f"PRAGMA journal_size_limit = {_LOG_BYTES}")
         return db
 
@@ -162,20 +170,42 @@ class Database:
             yield db
 
     @contextmanager
-    def transaction(self) -> Iterator[sqlite3.Connection]:
+    def transaction(self, durable: bool = True) -> Iterator[sqlite3.Connection]:
+        """Unless it is durable, a power cut before the next flush undoes it, as a whole."""
+        self.finish_flush()  # or the log could never start again from its beginning
         with self.connection() as db:
             db.execute("PRAGMA cache_size = -131072")
+            db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            db.execute(f"PRAGMA wal_autocheckpoint = {_LOG_PAGES if durable else 0}")
             db.execute("BEGIN IMMEDIATE")
             yield db
             db.commit()
+
+    def start_flush(self) -> None:
+        """Move the log to the disk and into the file, while the caller prepares its next write."""
+
+        def flush() -> None:
+            # What cannot be moved stays in the log, and the next write names the cause.
+            with suppress(NamesakesError), self.explained(), closing(self._connect()) as db:
+                db.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+        flushing = threading.Thread(target=flush)
+        flushing.start()
+        self._flushing = flushing
+
+    def finish_flush(self) -> None:
+        if self._flushing:
+            self._flushing.join()
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         with self.connection() as db:
             return db.execute(sql, parameters).fetchall()
 
-    def walk(self, table: str, column: str = "id", first: object = "") -> Iterator[Any]:
-        """(column, body) in order, a page at a time: no transaction stays open in between."""
-        page = f"SELECT {column}, body FROM {table} WHERE {column} {{}} ? ORDER BY 1 LIMIT 200"
+    def walk(
+        self, table: str, columns: str = "body", by: str = "id", first: object = ""
+    ) -> Iterator[Any]:
+        """(by, *columns) in order, a page at a time: no transaction stays open in between."""
+        page = f"SELECT {by}, {columns} FROM {table} WHERE {by} {{}} ? ORDER BY 1 LIMIT 200"
         rows = self.rows(page.format(">="), first)
         while rows:
             yield from rows

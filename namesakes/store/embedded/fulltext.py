@@ -46,7 +46,9 @@ class State(NamedTuple):
     def is_in(self, searcher: tantivy.Searcher) -> bool:
         if searcher.num_docs != self.documents or self.last is None:
             return searcher.num_docs == self.documents
-        from_last = tantivy.Query.range_query(schema(), "n", tantivy.FieldType.Unsigned, self.last)
+        from_last = tantivy.Query.range_query(
+            schema(), "n", tantivy.FieldType.Unsigned, self.last, 2**63, use_inverted_index=True
+        )
         newest = searcher.search(from_last, 1, False, order_by_field="n").hits
         return [n for n, _ in newest] == [self.last]
 
@@ -113,7 +115,7 @@ class Updater:
 
     def _past(self, searcher: tantivy.Searcher) -> Iterable[tuple[int, Record]]:
         last = searcher.search(tantivy.Query.all_query(), 1, False, order_by_field="n").hits
-        rows = self._database.walk("records", "n", last[0][0] + 1 if last else 0)
+        rows = self._database.walk("records", by="n", first=last[0][0] + 1 if last else 0)
         return ((n, decode_record(body)) for n, body in rows)
 
     def rebuild(self) -> None:

@@ -6,7 +6,8 @@ import tantivy
 
 from namesakes.store.embedded.database import Database, among
 from namesakes.store.embedded.fulltext import Reader
-from namesakes.store.embedded.schema import VALUE_MARK, facet_field, translate
+from namesakes.store.embedded.schema import VALUE_MARK, facet_field
+from namesakes.store.embedded.translation import translate
 from namesakes.store.query import Matches, Mentions, Order, Query
 
 _SORTS = {
@@ -20,6 +21,7 @@ _SORTS = {
 _STRETCH = 100
 # Each segment reports only its own commonest values; asking for more keeps the sums right.
 _SEGMENT_VALUES = 2000
+_IDS = "SELECT n, id FROM records INDEXED BY record_ids WHERE n IN ({})"
 
 
 class Matcher:
@@ -91,7 +93,7 @@ class Matcher:
     def _ids(self, searcher: tantivy.Searcher, addresses: list[tantivy.DocAddress]) -> list[str]:
         numbers = searcher.fast_field_values("n", addresses)
         with self._database.connection() as db:
-            ids = dict(among(db, "SELECT n, id FROM records WHERE n IN ({})", numbers))
+            ids = dict(among(db, _IDS, numbers))
         # Tantivy's own copy is slower to read. It serves for a row that was replaced just now.
         return [
             ids[n] if n in ids else searcher.doc(address)["id"][0]

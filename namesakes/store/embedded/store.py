@@ -1,19 +1,21 @@
 """The store protocol on a folder."""
 
 from collections.abc import Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
 from namesakes.errors import Busy
 from namesakes.records import Entity, EntityType, Judgement, Record
+from namesakes.store.embedded import listings
 from namesakes.store.embedded.database import (
-    POPULAR,
     Database,
     among,
     decode_entity,
     decode_record,
+    record_decoder,
 )
 from namesakes.store.embedded.fulltext import updating
 from namesakes.store.embedded.lock import locked
@@ -21,8 +23,7 @@ from namesakes.store.embedded.matching import Matcher
 from namesakes.store.embedded.writer import EmbeddedWriter
 from namesakes.store.protocol import Counts, Stamp, Writer
 
-_KEYS_MET = 4000  # how many keys of little-known entities a suggestion looks at
-_PAST_ANY_KEY = "\U0010ffff"
+T = TypeVar("T")
 _NEWEST = """(SELECT id, source FROM pending UNION ALL
     SELECT id, source FROM records WHERE id NOT IN (SELECT id FROM pending))"""
 
@@ -40,15 +41,20 @@ class EmbeddedStore(Matcher):
                 if not held.enter_context(locked(folder / "write.lock")):
                     raise Busy(f"another process is writing to the index at {self.location}")
                 updater = held.enter_context(updating(self._database))
-            yield EmbeddedWriter(self._database, updater)
+                writer = held.enter_context(closing(EmbeddedWriter(self._database, updater)))
+            yield writer
 
     def _bodies(self, table: str, ids: Collection[str]) -> list[tuple[str, bytes]]:
         with self._database.snapshot() as db:
             return among(db, f"SELECT id, body FROM {table} WHERE id IN ({{}})", ids)
 
     def records(self, ids: Collection[str]) -> dict[str, Record]:
+        return self.records_as(ids, Record)
+
+    def records_as(self, ids: Collection[str], shape: type[T]) -> dict[str, T]:
+        decode = record_decoder(shape)
         with self._database.explained():
-            return {id: decode_record(body) for id, body in self._bodies("records", ids)}
+            return {id: decode(body) for id, body in self._bodies("records", ids)}
 
     def scan(self) -> Iterator[Record]:
         with self._database.explained():
@@ -90,14 +96,8 @@ class EmbeddedStore(Matcher):
         return self._listed("blocks", blocks, limit)
 
     def _listed(self, table: str, keys: Collection[str], limit: int) -> dict[str, list[Entity]]:
-        sql = f"""SELECT body FROM {table} AS listed CROSS JOIN entities USING (n) WHERE key = ?
-            ORDER BY listed.documents DESC, listed.id LIMIT ?"""
         with self._database.snapshot() as db:
-            return {
-                key: found
-                for key in keys
-                if (found := [decode_entity(body) for (body,) in db.execute(sql, (key, limit))])
-            }
+            return listings.listed(db, table, keys, limit)
 
     def count_named(self, keys: Collection[str]) -> dict[str, int]:
         with self._database.snapshot() as db:
@@ -105,26 +105,11 @@ class EmbeddedStore(Matcher):
             return dict(among(db, sql, keys))
 
     def starting(self, prefix: str, limit: int) -> list[Entity]:
-        span = "key >= :prefix AND key < :end"
-        sql = f"""SELECT body FROM (
-            SELECT DISTINCT documents, id, n FROM (
-                SELECT documents, id, n FROM keys INDEXED BY popular_keys
-                    WHERE {span} AND documents >= {POPULAR}
-                UNION ALL
-                SELECT * FROM (SELECT documents, id, n FROM keys WHERE {span} LIMIT {_KEYS_MET})
-            ) ORDER BY documents DESC, id LIMIT :limit
-        ) AS best CROSS JOIN entities USING (n) ORDER BY best.documents DESC, best.id"""
-        with self._database.connection() as db:
-            rows = db.execute(
-                sql, {"prefix": prefix, "end": prefix + _PAST_ANY_KEY, "limit": limit}
-            )
-            return [decode_entity(body) for (body,) in rows]
+        with self._database.snapshot() as db:
+            return listings.starting(db, prefix, limit)
 
     def most_mentioned(self, type: EntityType, limit: int) -> list[Entity]:
-        sql = """SELECT body FROM entities WHERE type = ? AND documents IS NOT NULL
-            ORDER BY documents DESC, id LIMIT ?"""
-        with self._database.connection() as db:
-            return [decode_entity(body) for (body,) in db.execute(sql, (type, limit))]
+        return self._listed("types", [type], limit).get(type, [])
 
     def most_shared(self, limit: int) -> dict[str, int]:
         sql = "SELECT * FROM full_keys WHERE entities > 1 ORDER BY entities DESC, key LIMIT ?"
@@ -132,7 +117,7 @@ class EmbeddedStore(Matcher):
 
     def counts(self) -> Counts:
         totals = "SELECT documents, (SELECT count(*) FROM pending) FROM state"
-        by_type = "SELECT type, count(*) FROM entities WHERE documents IS NOT NULL GROUP BY type"
+        by_type = "SELECT key, count(*) FROM types GROUP BY key"
         with self._database.snapshot() as db:
             documents, pending = db.execute(totals).fetchone()
             return Counts(documents, pending, dict(db.execute(by_type).fetchall()))

@@ -1,45 +1,55 @@
 """Writing: one SQLite transaction, which is the commit, and then the search index."""
 
 import sqlite3
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
 from namesakes.records import Entity, Record
-from namesakes.store.derived import full_keys
 from namesakes.store.embedded.database import (
     Database,
     among,
     decode_entity,
-    decode_record,
     encode,
     encode_record,
 )
 from namesakes.store.embedded.fulltext import Updater
+from namesakes.store.embedded.listings import refile
+from namesakes.store.embedded.pending import Pending, stamp_row
 from namesakes.store.protocol import Change
 
-_COLUMNS = "(id, source, digest, captured, models, body) VALUES (?, ?, ?, ?, ?, ?)"
+_BULK = 100  # records, from which a commit does not wait for the disk
+_STAGED_PER_FLUSH = 10_000
 
 
 class EmbeddedWriter:
     def __init__(self, database: Database, updater: Updater) -> None:
         self._database = database
         self._updater = updater
+        self._pending = Pending(database)
+        self._pending.forget_lost()
+        self._unflushed = 0
 
-    def stage(self, records: Sequence[Record]) -> None:
-        with self._database.transaction() as db:
-            db.executemany(f"INSERT OR REPLACE INTO pending {_COLUMNS}", map(_row, records))
+    def stage(self, records: Sequence[Record]) -> dict[str, str]:
+        with self._database.transaction(durable=False) as db:
+            self._pending.add(db, records)
+        self._unflushed += len(records)
+        if self._unflushed >= _STAGED_PER_FLUSH:
+            self._flush()
+        return {}
 
     def pending(self, limit: int) -> Iterator[Record]:
-        return (decode_record(body) for _, body in islice(self._database.walk("pending"), limit))
+        return islice(self._pending, limit)
 
     def count_pending(self) -> int:
         return int(self._database.rows("SELECT count(*) FROM pending")[0][0])
 
     def commit(self, change: Change) -> None:
+        durable = len(change.records) < _BULK or bool(change.judgements)
         with self._database.explained():
             self._updater.catch_up()  # only then may `gone` be forgotten
-            with self._database.transaction() as db:
+            if change.values and not change.records:  # a setting may say that staging is done
+                self._pending.sync()
+            with self._database.transaction(durable) as db:
                 fresh = _write_records(db, change.records, change.removed)
                 _write_entities(db, change.entities, change.dropped)
                 db.executemany(
@@ -49,13 +59,17 @@ class EmbeddedWriter:
                 db.executemany(
                     "INSERT OR REPLACE INTO settings VALUES (?, ?)", change.values.items()
                 )
+            self._pending.tidy()
             self._updater.catch_up(fresh)
+        if not durable:
+            self._flush()
 
+    def _flush(self) -> None:
+        self._unflushed = 0
+        self._database.start_flush()
 
-def _row(record: Record) -> tuple[object, ...]:
-    document = record.document
-    stamp = document.source, record.digest, document.captured, record.models
-    return document.id, *stamp, encode_record(record)
+    def close(self) -> None:
+        self._database.finish_flush()
 
 
 def _write_records(
@@ -70,55 +84,37 @@ def _write_records(
     db.executemany("INSERT INTO gone VALUES (?)", old)
     db.executemany("DELETE FROM records WHERE n = ?", old)
     among(db, "DELETE FROM pending WHERE id IN ({})", ids)
-    db.execute("UPDATE state SET documents = documents + ?", (len(kept) - len(old),))
-    return [
-        (db.execute(f"INSERT INTO records {_COLUMNS}", _row(record)).lastrowid or 0, record)
-        for record in kept.values()
-    ]
+    (written,) = db.execute("SELECT written FROM state").fetchone()
+    db.execute(
+        "UPDATE state SET documents = documents + ?, written = written + ?",
+        (len(kept) - len(old), len(kept)),
+    )
+    fresh = list(enumerate(kept.values(), written + 1))
+    db.executemany(
+        "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?)",
+        ((n, *stamp_row(record), encode_record(record)) for n, record in fresh),
+    )
+    return fresh
 
 
 def _write_entities(
     db: sqlite3.Connection, entities: Sequence[Entity], dropped: Collection[str]
 ) -> None:
     new = {entity.id: entity for entity in entities}
-    found = among(db, "SELECT id, n, body FROM entities WHERE id IN ({})", {*new, *dropped})
+    found = among(db, "SELECT id, n, body FROM entities WHERE id IN ({})", sorted({*new, *dropped}))
     numbers = {id: n for id, n, _ in found}
-    old = [decode_entity(body) for _, _, body in found]
+    old = {id: decode_entity(body) for id, _, body in found}
     for id in dropped:
         new.pop(id, None)
-    among(db, "DELETE FROM entities WHERE id IN ({})", dropped)
     last = db.execute("SELECT coalesce(max(n), 0) FROM entities").fetchone()[0]
-    last = max([last, *numbers.values()])
-    numbers.update((id, n) for n, id in enumerate([i for i in new if i not in numbers], last + 1))
+    among(db, "DELETE FROM entities WHERE id IN ({})", dropped)
+    numbers.update((id, n) for n, id in enumerate([id for id in new if id not in old], last + 1))
     db.executemany(
-        "INSERT INTO entities VALUES (?, ?, ?, ?, ?) ON CONFLICT (n) DO UPDATE"
-        " SET type = excluded.type, documents = excluded.documents, body = excluded.body",
-        [
-            (numbers[e.id], e.id, e.type, None if e.redirect else e.documents, encode(e))
-            for e in new.values()
-        ],
+        "UPDATE entities SET documents = ?, body = ? WHERE n = ?",
+        ((new[id].documents, encode(new[id]), numbers[id]) for id in old if id in new),
     )
-    for table in ("keys", "blocks"):
-        before, after = (
-            {(key, e.documents, e.id, numbers[e.id]) for e in some for key in getattr(e, table)}
-            for some in (old, new.values())
-        )
-        db.executemany(
-            f"DELETE FROM {table} WHERE key = ? AND documents = ? AND id = ?",
-            sorted([row[:3] for row in before - after]),
-        )
-        db.executemany(f"INSERT INTO {table} VALUES (?, ?, ?, ?)", sorted(after - before))
-    _count_full_keys(db, old, new.values())
-
-
-def _count_full_keys(db: sqlite3.Connection, old: list[Entity], new: Collection[Entity]) -> None:
-    """Adding up is safe here, as it shares a transaction with what it counts."""
-    growth = Counter(key for entity in new for key in full_keys(entity))
-    growth.subtract(key for entity in old for key in full_keys(entity))
     db.executemany(
-        "INSERT INTO full_keys VALUES (?, ?) ON CONFLICT (key) DO UPDATE"
-        " SET entities = entities + excluded.entities",
-        sorted([item for item in growth.items() if item[1]]),
+        "INSERT INTO entities VALUES (?, ?, ?, ?)",
+        ((numbers[id], id, e.documents, encode(e)) for id, e in new.items() if id not in old),
     )
-    shrunk = [key for key, change in growth.items() if change < 0]
-    among(db, "DELETE FROM full_keys WHERE key IN ({}) AND entities = 0", shrunk)
+    refile(db, old, new, numbers)
