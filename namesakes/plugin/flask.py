@@ -6,7 +6,6 @@ from pathlib import Path
 
 from flask import Flask, current_app
 
-import namesakes
 from namesakes.api.index import Index
 from namesakes.web.blueprint import make_blueprint
 from namesakes.web.site import Site
@@ -29,7 +28,7 @@ class Namesakes:
         app: Flask | None = None,
         index: str | Path | Index | None = None,
         *,
-        url_prefix: str = "",
+        url_prefix: str = "/namesakes",
         authorize: Callable[[], bool] | None = None,
         suggestions: Sequence[Mapping[str, str]] = (),
         name: str = "namesakes",
@@ -52,9 +51,8 @@ class Namesakes:
     ) -> None:
         """What is given here holds for this application only."""
         index = index or self._index or app.config.get(_SETTING) or os.environ.get(_SETTING)
-        if not isinstance(index, Index):
-            index = namesakes.open(index or "./namesakes-index", create=False)
-        site = Site(index, self._name, authorize or self._authorize, self._suggestions)
+        authorize = authorize or self._authorize
+        site = Site(index or "./namesakes-index", self._name, authorize, self._suggestions)
         prefix = (self._url_prefix if url_prefix is None else url_prefix).strip("/")
         app.register_blueprint(make_blueprint(site), url_prefix=f"/{prefix}" if prefix else None)
         app.extensions.setdefault("namesakes", {})[self._name] = site

@@ -6,8 +6,10 @@ from datetime import timedelta
 from pathlib import Path
 
 from flask import Flask, Response, redirect, request, session, url_for
+from flask.sessions import SecureCookieSessionInterface
 from werkzeug import Response as AnyResponse
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
+from werkzeug.middleware.proxy_fix import ProxyFix
 
 from namesakes.api.index import Index
 from namesakes.plugin.flask import Namesakes
@@ -17,6 +19,11 @@ from namesakes.web.blueprint import LARGEST_FORM
 from namesakes.web.site import Forbidden
 
 _FOREIGN_HOST = "This server does not answer to that Host header. --allow-host NAME adds a name.\n"
+
+
+class _Sessions(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
 
 
 def create_app(
@@ -31,7 +38,12 @@ def create_app(
         MAX_CONTENT_LENGTH=LARGEST_FORM,
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    extension = Namesakes(app, index, authorize=access.may_correct, suggestions=suggestions)
+    app.session_interface = _Sessions()
+    if access.hosts:  # the scheme is all that a proxy is believed about, and it grants nothing
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=0, x_proto=1)  # type: ignore[method-assign]
+    extension = Namesakes(
+        app, index, url_prefix="", authorize=access.may_correct, suggestions=suggestions
+    )
     app.after_request(responses.secured)
 
     @app.before_request

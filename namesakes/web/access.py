@@ -29,7 +29,7 @@ class Access:
         if not self.on_loopback and not self.hosts:
             return True
         host = host_name(request.headers.get("Host", ""))
-        return host == "localhost" or is_loopback(host) or host in self.hosts
+        return _is_own(host) or host in self.hosts
 
     def may_correct(self) -> bool:
         if self.admin_token is None:
@@ -54,10 +54,16 @@ def is_loopback(address: str) -> bool:
         return False
 
 
+def _is_own(host: str) -> bool:
+    return host == "localhost" or is_loopback(host)
+
+
 def _is_direct() -> bool:
     return (
         is_loopback(request.remote_addr or "")
         # No browser speaks it, but a bare nginx proxy_pass may, and that adds no header.
         and request.environ.get("SERVER_PROTOCOL") != "HTTP/1.0"
         and not any(_PROXY_HEADER.fullmatch(name.lower()) for name, _ in request.headers)
+        # A proxy that rewrites Host still passes on the address that the browser sees.
+        and (not request.origin or _is_own(host_name(request.origin.partition("://")[2])))
     )

@@ -26,7 +26,10 @@ def local_path(url: str) -> str | None:
 
 def with_query(path: str, values: Mapping[str, Any]) -> str:
     given = {name: value for name, value in values.items() if value not in (None, "", [])}
-    return f"{path}{'&' if '?' in path else '?'}{urlencode(given, doseq=True)}" if given else path
+    if not given:
+        return path
+    path, hash, fragment = path.partition("#")
+    return f"{path}{'&' if '?' in path else '?'}{urlencode(given, doseq=True)}{hash}{fragment}"
 
 
 def this_page() -> str:

@@ -8,7 +8,8 @@ from typing import Any, Literal, NamedTuple
 from flask import request
 
 from namesakes.errors import BadRequest, NotFound
-from namesakes.search.request import checked_text
+from namesakes.records import ENTITY_TYPES
+from namesakes.search.request import MOST_FILTER_VALUES, ORDERS, checked_text
 
 FACET_PREFIX = "facet."
 _FLAGS = {"1": True, "true": True, "on": True, "0": False, "false": False, "off": False}
@@ -21,6 +22,7 @@ class Parameter(NamedTuple):
     description: str
     argument: str = ""  # its name in the Python API, where that differs
     required: bool = False
+    choices: tuple[str, ...] = ()  # if any, it takes no other value
 
 
 QUERY = Parameter("q", "text", 'Names, words, "a phrase" and -excluded words.', "query")
@@ -35,7 +37,7 @@ FILTERS = (
     Parameter("lang", "facet", "A language code."),
     Parameter("site", "facet", "A host name, less www."),
     Parameter("product", "facet", "A review's product, as its source spells it."),
-    Parameter("stars", "facet", "A review's stars, 1 to 5."),
+    Parameter("stars", "facet", "A review's stars.", choices=tuple("12345")),
     Parameter("aspect", "facet", "Something that a review judges."),
 )
 SEARCH = (
@@ -47,11 +49,13 @@ SEARCH = (
     Parameter("unassigned", "flag", "List the documents that hold the name but no entity for it."),
     Parameter("any_word", "flag", "One of the words is enough."),
     Parameter("which", "text", "Offer only the choices that these words describe."),
-    Parameter("type", "text", "person, organization, place, product or other."),
-    Parameter("profession", "text", "One of those in `filters`."),
-    Parameter("order", "text", "relevance, newest or oldest."),
+    Parameter("type", "text", "Keep the name's entities of this type.", choices=ENTITY_TYPES),
+    Parameter("profession", "text", "Likewise; `filters` lists the values."),
+    Parameter("order", "text", "Of the hits.", choices=ORDERS),
     *FILTERS,
-    Parameter("polarity", "facet", "A review's verdict: positive, mixed or negative."),
+    Parameter(
+        "polarity", "facet", "A review's verdict.", choices=("positive", "mixed", "negative")
+    ),
 )
 _NAMED_FACETS = {parameter.name for parameter in SEARCH if parameter.kind == "facet"}
 
@@ -65,6 +69,8 @@ def read(parameters: Iterable[Parameter]) -> dict[str, Any]:
     arguments: dict[str, Any] = {}
     for parameter in parameters:
         values = _given(parameter.name)
+        if parameter.choices and not set(values) <= set(parameter.choices):
+            raise BadRequest(f"{parameter.name} must be one of {', '.join(parameter.choices)}")
         if parameter.kind == "facet":
             facets = arguments["facets"] = arguments.get("facets") or _own_facets()
             if values:
@@ -86,7 +92,10 @@ def known_entities() -> Iterator[None]:
 
 
 def _given(name: str) -> list[str]:
-    return [value for value in request.args.getlist(name) if value]
+    values = [value for value in request.args.getlist(name) if value]
+    if len(values) > MOST_FILTER_VALUES:
+        raise BadRequest(f"{name} is given more than {MOST_FILTER_VALUES} times")
+    return values
 
 
 def _own_facets() -> dict[str, list[str]]:

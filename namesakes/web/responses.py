@@ -1,6 +1,7 @@
 """Pages, JSON and errors as responses."""
 
 import zlib
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,11 +11,11 @@ from flask import Response, current_app, render_template, request, url_for
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from werkzeug.http import HTTP_STATUS_CODES
 
-from namesakes.errors import BadRequest, Busy, NotFound
+from namesakes.errors import BadRequest, Busy, NamesakesError, NotFound
 from namesakes.web import csrf, wording
 from namesakes.web.links import Links, this_page, web_address
 from namesakes.web.marking import highlighted
-from namesakes.web.notices import notice
+from namesakes.web.notices import Notice, notice
 from namesakes.web.site import Forbidden, Site
 
 STATIC = Path(__file__).parent / "static"
@@ -47,7 +48,7 @@ def page(site: Site, template: str, status: int = 200, **context: Any) -> Respon
         "writable": writable,
         "namesakes_token": csrf.token,
         "here": this_page(),
-        "notice": notice(site.index) if writable and status == 200 else None,
+        "notice": _notice(site, status) if writable else None,
     }
     return Response(render_template(f"namesakes/{template}.html", **shared | context), status)
 
@@ -68,6 +69,15 @@ def secured(response: Response) -> Response:
         response.headers.setdefault(name, value)
     csrf.remember(response)
     return response
+
+
+def _notice(site: Site, status: int) -> Notice | None:
+    if status == 200:
+        return notice(site.index)
+    # A correction can remove what its page was about, and Undo is most wanted then.
+    with suppress(NamesakesError):
+        return notice(site.index)
+    return None
 
 
 def _explained(error: Exception) -> tuple[int, str]:

@@ -3,9 +3,11 @@
 from calendar import month_abbr
 from pathlib import PureWindowsPath
 
-from namesakes.search.results import Card
+from namesakes.search.results import Card, Decision
 from namesakes.store.derived import day_number
+from namesakes.text.folding import name_key
 
+_TERMS = 5
 _TYPES = {
     "person": ("person", "people"),
     "organization": ("organisation", "organisations"),
@@ -63,8 +65,33 @@ def short(text: str, most: int = 110) -> str:
 
 
 def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+    return _capitalized(text) + ("" if text.endswith((".", "?", "!")) else ".")
 
 
-def sureness(confidence: float) -> str:
-    return f"{confidence:.0%} sure"
+def why(decision: Decision) -> str:
+    """Only what a person decided is certain, and that needs no figure."""
+    sureness = f"{min(decision.confidence, 0.99):.0%} sure." if decision.confidence < 1 else ""
+    return f"{decision.reason and sentence(decision.reason)} {sureness}".strip()
+
+
+def label(card: Card) -> str:
+    """Empty if it says no more than the type."""
+    return "" if card.label == card.type else short(card.label)
+
+
+def headings(card: Card, asked: str) -> tuple[str, str]:
+    """A card's two lines. First comes what sets it apart from the others of the name asked for."""
+    name, asked = short(card.name, 80), name_key(asked)
+    is_as_asked = name_key(card.name) == asked
+    if label(card) and (is_as_asked or (card.type == "person" and " " in asked)):
+        return _capitalized(label(card)), "" if is_as_asked else name
+    return name, label(card) or kind(card.type)
+
+
+def further_terms(card: Card) -> str:
+    """Those that its label does not hold already."""
+    return ", ".join([term for term in card.terms if term not in card.label][:_TERMS])
+
+
+def _capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]

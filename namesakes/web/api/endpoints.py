@@ -125,7 +125,9 @@ ENDPOINTS = (
             ENTITY,
             LIMIT._replace(description="How many aspects."),
             Parameter("quotes", "number", "How many sentences on each side of an aspect."),
-            Parameter("polarity", "text", "Rank and quote one side: positive or negative."),
+            Parameter(
+                "polarity", "text", "Rank and quote one side.", choices=("positive", "negative")
+            ),
             *FILTERS,
         ),
     ),

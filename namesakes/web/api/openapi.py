@@ -13,15 +13,8 @@ from namesakes.web.parameters import FACET_PREFIX, Parameter
 from namesakes.web.site import Site
 
 _TEXT = {"type": "string"}
-_LIST = {"type": "array", "items": _TEXT}
-_SCHEMAS = {
-    "text": _TEXT,
-    "id": _TEXT,
-    "list": _LIST,
-    "facet": _LIST,
-    "number": {"type": "integer"},
-    "flag": {"type": "boolean"},
-}
+_TYPES = {"number": "integer", "flag": "boolean"}
+_BEARER = {"type": "http", "scheme": "bearer"}
 _NOTE = (
     "Where `lang` is taken, so is any field that was indexed with `--facet`, "
     f"as `{FACET_PREFIX}NAME=VALUE`. A repeated filter matches any of its values."
@@ -44,7 +37,7 @@ def document(site: Site) -> Response:
             "info": {"title": "namesakes", "version": __version__, "description": _NOTE},
             "servers": [{"url": Links(site.name)("results").rstrip("/") or "/"}],
             "paths": {e.path: {e.method.lower(): _operation(e, content)} for e in ENDPOINTS},
-            "components": {"schemas": components},
+            "components": {"schemas": components, "securitySchemes": {"adminToken": _BEARER}},
         }
     )
 
@@ -63,6 +56,7 @@ def _operation(endpoint: Endpoint, content: dict[Any, Any]) -> dict[str, Any]:
         operation["requestBody"] = {"required": True, "content": content[endpoint.body]}
     if endpoint.restricted:
         operation["description"] = "Only for those who may make corrections."
+        operation["security"] = [{}, {"adminToken": []}]  # a local user needs none
         if endpoint.body:
             header = {"name": csrf.HEADER, "in": "header", "required": True, "schema": _TEXT}
             operation["parameters"].append(header)
@@ -70,10 +64,15 @@ def _operation(endpoint: Endpoint, content: dict[Any, Any]) -> dict[str, Any]:
 
 
 def _parameter(parameter: Parameter) -> dict[str, Any]:
+    schema: dict[str, Any] = {"type": _TYPES.get(parameter.kind, "string")}
+    if parameter.choices:
+        schema["enum"] = parameter.choices
+    if parameter.kind in ("list", "facet"):
+        schema = {"type": "array", "items": schema}
     return {
         "name": parameter.name,
         "in": "query",
         "description": parameter.description,
         "required": parameter.required,
-        "schema": _SCHEMAS[parameter.kind],
+        "schema": schema,
     }

@@ -7,7 +7,8 @@ from flask import redirect, request
 from werkzeug import Response
 
 from namesakes.errors import BadRequest, NotFound
-from namesakes.search.request import check_range
+from namesakes.search.request import LONGEST_QUERY, check_range
+from namesakes.search.results import Card
 from namesakes.web import csrf
 from namesakes.web.actions import Action, perform
 from namesakes.web.links import Links, local_path, with_query
@@ -71,12 +72,12 @@ def same(site: Site) -> Response:
     options = read(_SAME)
     profile = site.index.entity(options["id"])
     entity, query = profile.entity, options.get("query", "")
-    if query:
-        found = site.index.search(query, limit=0, choose=False).entities or [
-            one.entity for one in site.index.suggest(query, _CANDIDATES) if one.entity
-        ]
-    else:
-        found = profile.namesakes
+    found = site.index.search(query or entity.name[:LONGEST_QUERY], limit=0, choose=False).entities
+    if not query:
+        found = profile.namesakes + found
+    elif not found:
+        found = [one.entity for one in site.index.suggest(query, _CANDIDATES) if one.entity]
+    others = {card.id: card for card in found if card.id != entity.id}
     document = options.get("document")
     if document and not site.index.document(document, entity.id).decisions:
         raise NotFound(f"that document no longer mentions this {entity.name}")
@@ -84,9 +85,12 @@ def same(site: Site) -> Response:
         site,
         "same",
         entity=entity,
-        candidates=[card for card in found if card.id != entity.id],
-        more=not query and profile.namesakes_total > len(found),
+        candidates=sorted(others.values(), key=lambda card: -_in_common(entity, card)),
         query=query,
         document=document,
         back=local_path(options.get("next", "")),
     )
+
+
+def _in_common(one: Card, other: Card) -> int:
+    return len({*one.terms, *one.professions} & {*other.terms, *other.professions})

@@ -55,12 +55,20 @@ def document(site: Site) -> Response:
         title=marked(title, _marks("title", chosen, mentions), 0, min(len(title), _LONGEST_TITLE)),
         text=marked(text, [*opinions, *_marks("text", chosen, mentions)], start, end),
         has_opinions=bool(opinions),
-        chosen=chosen,
-        others=sorted(others, key=lambda decision: -len(decision.mentions)),
+        chosen=_by_entity(chosen),
+        others=_by_entity(others),
         part=part,
         parts=len(starts),
         meta={k: wording.short(str(v), _LONGEST_VALUE) for k, v in view.document.meta.items()},
     )
+
+
+def _by_entity(decisions: list[Decision]) -> list[Decision]:
+    """Most mentioned first. Where two spellings were linked to one entity, the commoner speaks."""
+    first: dict[str, Decision] = {}
+    for decision in sorted(decisions, key=lambda decision: -len(decision.mentions)):
+        first.setdefault(decision.entity.id, decision)
+    return list(first.values())
 
 
 def _part_starts(text: str) -> list[int]:
@@ -81,7 +89,7 @@ def _is_within(decision: Decision, start: int, end: int) -> bool:
 
 def _opening(decision: Decision, is_chosen: bool, links: Links) -> Markup:
     entity = decision.entity
-    about = " · ".join(filter(None, (entity.name, entity.label, decision.reason)))
+    about = " · ".join(filter(None, (entity.name, wording.label(entity), wording.why(decision))))
     return _MENTION.format(" chosen" * is_chosen, links("entity", id=entity.id), about)
 
 

@@ -7,13 +7,12 @@ from typing import Any
 
 from flask import Response
 
-from namesakes.errors import BadRequest
 from namesakes.search.results import Hit, Result
 from namesakes.store.protocol import DEEPEST
 from namesakes.web import parameters, responses
 from namesakes.web.site import Site
 
-_FORMAT = parameters.Parameter("format", "text", "csv or json.")
+_FORMAT = parameters.Parameter("format", "text", "Of the file.", choices=("csv", "json"))
 _BATCH = 500  # hits whose whole documents are in memory at once
 _COLUMNS = "id title url date source about entity_ids snippet product rating polarity".split()
 # Also after a semicolon, tab or line end, where some spreadsheets start a cell despite quotes.
@@ -23,8 +22,6 @@ _FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[^\S\t\r\n]*"?[-=+@＝＋－＠])""")
 def download(site: Site) -> Response:
     options = parameters.read([*parameters.SEARCH, _FORMAT])
     format = options.pop("format", "csv")
-    if format not in ("csv", "json"):
-        raise BadRequest("format must be csv or json")
     with parameters.known_entities():
         result = _all_hits(site, options)
     if format == "json":

@@ -20,6 +20,7 @@ from namesakes.web.site import Site
 _LONGEST_PAGE = 100
 _CARDS = 6
 _LEAST_CARDS = 3
+_SWAPS = 4
 _PAGES_AROUND = 2
 _KEEP = parameters.Parameter("keep", "list", "Entities to go on with, if the query names them.")
 
@@ -36,13 +37,15 @@ class Chip(NamedTuple):
     entity: Card
     reason: str  # for an automatic choice
     undo: str
+    others: list[tuple[Card, str]]  # its first namesakes, each with the URL that swaps to it
+    others_total: int
 
 
 def results(site: Site) -> Response:
     options = parameters.read(parameters.SEARCH)
     links = Links(site.name)
     if kept := parameters.read([_KEEP]).get("keep"):
-        return redirect(links("results", **_refined(site, options.get("query", ""), kept)))
+        return redirect(links("results", **_refined(site, options, kept)))
     search = SearchLinks(links, request.args.to_dict(flat=False))
     if not search.values and "page" not in options:
         return browsing.start(site)
@@ -58,6 +61,7 @@ def results(site: Site) -> Response:
         "results",
         result=result,
         search=search,
+        which=options.get("which", ""),
         options=options,
         chips=[_chip(entity, result, search, automatic) for entity in result.chosen],
         choices=[_choice(n, options) for n in result.names if not n.selected],
@@ -77,11 +81,14 @@ def folded(hits: list[Hit]) -> list[tuple[Hit, list[Hit]]]:
     return [(first, copies) for first, *copies in groups.values()]
 
 
-def _refined(site: Site, query: str, kept: list[str]) -> dict[str, Any]:
+def _refined(site: Site, options: dict[str, Any], kept: list[str]) -> dict[str, Any]:
     """Adding a word to a query keeps whom one chose; asking for someone else does not."""
-    known = list(site.index.cards(kept[:MOST_SELECTIONS]))
-    names = site.index.expand(query, known, choose=False).names
-    return {"q": query, "entity": [name.selected for name in names if name.selected]}
+    query, picked = options.get("query", ""), options.get("entity", [])
+    wanted = [*picked, *kept][:MOST_SELECTIONS]
+    known = site.index.cards(wanted)
+    names = site.index.expand(query, [id for id in wanted if id in known], choose=False).names
+    ids = [*picked, *(name.selected for name in names if name.selected)]
+    return {"q": query, "entity": list(dict.fromkeys(ids))}
 
 
 def _chip(
@@ -91,7 +98,13 @@ def _chip(
     has_other_words = len(result.query.split()) > sum(len(n.text.split()) for n in result.names)
     may_be_chosen_again = result.names and (has_other_words or len(result.names) > 1)
     undo = search.but(entity=others, choose=0 if may_be_chosen_again else None, unassigned=None)
-    return Chip(entity, automatic.get(entity.id, ""), undo)
+    name = next((name for name in result.names if name.selected == entity.id), None)
+    namesakes = [card for card in name.choices if card.id != entity.id] if name else []
+    swaps = [
+        (card, search.but(entity=[*others, card.id], unassigned=None))
+        for card in namesakes[:_SWAPS]
+    ]
+    return Chip(entity, automatic.get(entity.id, ""), undo, swaps, name.total - 1 if name else 0)
 
 
 def _choice(name: Name, options: dict[str, Any]) -> Choice:

@@ -30,6 +30,9 @@ for (const form of document.querySelectorAll("form[data-suggest]")) {
     const url = new URL(form.action);
     url.searchParams.set("q", query);
     if (entity) url.searchParams.set("entity", entity.id);
+    for (const id of entity ? new FormData(form).getAll("keep") : []) {
+      url.searchParams.append("keep", id); // whom another name in the query was taken to mean
+    }
     const about = entity ? entity.label || entity.type : `all ${namesakes} of this name`;
     const words = element("span", {});
     words.append(element("b", {}, entity ? entity.name : query), ` · ${about}`);
