@@ -6,6 +6,8 @@ from namesakes.errors import BadRequest
 from namesakes.records import Document, Problem
 
 FIELDS = ("id", "title", "text", "url", "date", "lang", "product", "rating", "mentions")
+MAX_TEXT = 20_000_000  # characters: annotating takes about 130 bytes for each
+TOO_LONG = f"its text is longer than the limit of {MAX_TEXT:,} characters"
 
 
 class ReadOptions(Struct, frozen=True):

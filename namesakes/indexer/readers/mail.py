@@ -1,5 +1,6 @@
 """E-mail: single messages (EML) and mailboxes (mbox)."""
 
+import codecs
 import email
 import email.policy
 import io
@@ -16,7 +17,7 @@ from namesakes.indexer.readers.dates import sure_date
 from namesakes.indexer.readers.files import MAX_ARCHIVE_DEPTH, TOO_DEEP, read_file
 from namesakes.indexer.readers.ids import digest
 from namesakes.indexer.readers.items import Parsed, Raw, ReadOptions, Skipped
-from namesakes.indexer.readers.plain import decode_page
+from namesakes.indexer.readers.plain import decode_page, with_newlines
 from namesakes.records import Document, Problem
 from namesakes.text.tables.json_rows import storable
 from namesakes.text.tables.streams import (
@@ -29,8 +30,13 @@ from namesakes.text.tables.streams import (
     too_large,
 )
 
-_SEPARATOR = re.compile(rb"From \S.{0,300}\d\d:\d\d.{0,30}\d{4}")
-_ESCAPED = re.compile(rb">+From ")
+_SEPARATOR = re.compile(r"(?:\xef\xbb\xbf)?From \S.{0,300}\d\d:\d\d.{0,30}\d{4}")
+_ESCAPED = re.compile(r">+From ")
+# Mail programs rewrite these headers when a message is read, flagged or filed.
+_FLAGS = re.compile(
+    rb"^(?:status|x-(?:status|uid|keywords|mozilla-\w+|gmail-labels)):.*\n(?:[ \t].*\n)*",
+    re.I | re.M,
+)
 _NOT_DOCUMENTS = {"text/calendar", "text/vcard", "text/x-vcard", "application/pgp-signature"}
 _NOT_DOCUMENTS |= {"application/pkcs7-signature", "application/x-pkcs7-signature"}
 
@@ -45,25 +51,28 @@ def split_mailbox(file: File, source: str, depth: int) -> Iterator[Raw | Problem
         if len(message) > MAX_RECORD:
             yield Problem(file.name, position, too_large(MAX_RECORD))
         elif data:
-            yield Raw(
-                "mail", data, digest(file.name, data), source, file.name, position, depth=depth
-            )
+            head, gap, body = data.partition(b"\n\n")
+            id = digest(file.name, _FLAGS.sub(b"", head + gap), body)
+            yield Raw("mail", data, id, source, file.name, position, depth=depth)
         message.clear()
 
-    with file.open() as stream:
-        for line in iter(partial(stream.readline, MB), b""):
+    # Each message has its own charset, and Latin-1 gives its bytes back.
+    with io.TextIOWrapper(file.open(), "latin-1") as stream:
+        for line in iter(partial(stream.readline, MB), ""):
             if _SEPARATOR.match(line):
                 yield from finished()
                 number += 1
             elif len(message) <= MAX_RECORD:
-                message += line[1:] if _ESCAPED.match(line) else line
+                message += (line[1:] if _ESCAPED.match(line) else line).encode("latin-1")
     yield from finished()
 
 
 def parse_mail(raw: Raw, options: ReadOptions) -> tuple[Document, list[Parsed | Raw]]:
     """The message, and what is attached to it."""
     try:
-        message = email.message_from_bytes(raw.data, policy=email.policy.default)
+        message = email.message_from_bytes(
+            raw.data.removeprefix(codecs.BOM_UTF8), policy=email.policy.default
+        )
         headers = {name: _header(message, name) for name in ("from", "to", "cc", "message-id")}
         subject, sent = _header(message, "subject"), _header(message, "date")
         body = message.get_body(("plain", "html"))
@@ -100,7 +109,7 @@ def _text(part: Any) -> str:
         from namesakes.indexer.readers.html import text_of_markup
 
         return text_of_markup(text)
-    return text.replace("\r\n", "\n").strip()
+    return with_newlines(text).strip()
 
 
 def _attachments(message: Any, body: Any) -> Iterator[tuple[str, bytes]]:

@@ -1,5 +1,6 @@
 """Records inside records: {"data": [...]}, or a product with its reviews."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
@@ -9,19 +10,41 @@ from namesakes.records import Problem
 from namesakes.text.tables import Row, column_key
 
 _MOST_INHERITED = 20_000  # characters a field: every inner record gets a copy
+_LIKE_AN_ID = re.compile(r"[\d/]")
 _is_text = lru_cache(maxsize=4096)(columns.is_text_heading)
 
 
 def unnest(rows: Iterator[Row | Problem], text_column: str | None) -> Iterator[Row | Problem]:
     """Put a list of records in place of the row that only wraps it."""
     for item in rows:
-        if isinstance(item, Problem) or not (found := _inner_records(item[1], text_column)):
+        if isinstance(item, Problem):
             yield item
             continue
-        (position, row), (path, records) = item, found
-        around = _context(row, path)
-        for number, record in enumerate(records, 1):
-            yield f"{position}, {path[-1]} {number}", around | record
+        position, row = item
+        if table := _as_table(row, text_column):
+            yield from ((f"{position}, row {n}", record) for n, record in enumerate(table, 1))
+        elif found := _inner_records(row, text_column):
+            path, records = found
+            around = _context(row, path)
+            for number, record in enumerate(records, 1):
+                yield f"{position}, {path[-1]} {number}", around | record
+        else:
+            yield item
+
+
+def _as_table(row: dict[str, Any], text_column: str | None) -> list[dict[str, Any]]:
+    """A whole table in one object: as pandas writes it, or as records under their IDs."""
+    names, data = row.get("columns"), row.get("data")
+    if type(names) is list and type(data) is list and all(type(cells) is list for cells in data):
+        return [dict(zip(map(str, names), cells, strict=False)) for cells in data]
+    first = next(iter(row.values()), None)
+    if type(first) is not dict or not all(type(value) is dict for value in row.values()):
+        return []
+    if all(map(str.isdigit, first)) and all(one.keys() == first.keys() for one in row.values()):
+        return [{name: column[key] for name, column in row.items()} for key in first]
+    if all(map(_LIKE_AN_ID.search, row)) and not _has_text(row, text_column):
+        return [{"id": key} | record for key, record in row.items()]
+    return []
 
 
 def _inner_records(

@@ -1,6 +1,6 @@
 """The heavy part of reading, which workers do. A parser is imported when it is first needed."""
 
-from namesakes.indexer.readers.items import Parsed, Raw, ReadOptions, Skipped
+from namesakes.indexer.readers.items import MAX_TEXT, TOO_LONG, Parsed, Raw, ReadOptions, Skipped
 from namesakes.indexer.readers.plain import parse_plain
 from namesakes.records import Document, Problem
 from namesakes.text.tables.streams import Unreadable
@@ -18,6 +18,8 @@ def parse(raw: Raw, options: ReadOptions) -> list[Parsed]:
             found = [message]
         else:
             found = _parse(raw)
+        if any(len(one.content) > MAX_TEXT for one in found if isinstance(one, Document)):
+            raise Unreadable(TOO_LONG)
     except Exception as error:  # whatever trips a parser must not cost the other documents
         cause = (
             str(error) if isinstance(error, Unreadable) else f"cannot be parsed ({error!r:.200})"

@@ -8,8 +8,8 @@ from namesakes.indexer.readers.items import Raw
 from namesakes.records import Document
 from namesakes.text.tables.encoding import decode
 
-_FRONT_MATTER = re.compile(r"---\n(.{0,10000}?)\n---\n", re.DOTALL)
-_HEADING = re.compile(r"\s*(?:# +(.+)|(.+)\n=+ *$)", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n(.{0,10000}?)\n---[ \t]*\n", re.DOTALL)
+_HEADING = re.compile(r"\s*+(?:# +(.+)|(.+)\n=+ *$)", re.MULTILINE)
 # Browsers read these labels as their Windows supersets, and pages rely on it.
 _SUPERSETS = {"iso8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
 _LEGACY = ("cp", "iso", "gb", "big5", "euc", "koi8", "mac", "shift", "tis")
@@ -24,8 +24,12 @@ def decode_page(data: bytes, label: str | None) -> str:
     return decode(data, _SUPERSETS.get(name, name) if name.startswith(_LEGACY) else None)
 
 
+def with_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
 def parse_plain(raw: Raw) -> Document:
-    text = decode_page(raw.data, raw.charset).replace("\r\n", "\n").replace("\r", "\n")
+    text = with_newlines(decode_page(raw.data, raw.charset))
     if raw.kind != "markdown":
         return Document(raw.id, text)
     front = _FRONT_MATTER.match(text)

@@ -11,15 +11,22 @@ from namesakes.indexer.readers.columns import Path, value_at
 from namesakes.indexer.readers.dates import order_shown_by, read_date
 from namesakes.indexer.readers.fields import as_label, as_language, as_mentions, as_text
 from namesakes.indexer.readers.ids import RowIds, digest
-from namesakes.indexer.readers.items import Columns, Parsed, ReadOptions, Skipped
+from namesakes.indexer.readers.items import (
+    MAX_TEXT,
+    TOO_LONG,
+    Columns,
+    Parsed,
+    ReadOptions,
+    Skipped,
+)
 from namesakes.indexer.readers.nesting import unnest
 from namesakes.indexer.readers.ratings import find_scale, read_rating, stars
 from namesakes.records import Document, Problem
 from namesakes.text.tables import Row
+from namesakes.text.tables.streams import MAX_COLUMNS
 
 Rows = Callable[[], Iterator[Row | Problem]]
 _SAMPLE = 500  # rows that give the first idea of the columns
-_MAX_COLUMNS = 5000
 
 
 def read_table(
@@ -55,7 +62,7 @@ def read_table(
 def _paths(rows: Iterator[Row | Problem]) -> dict[Path, None]:
     paths: dict[Path, None] = {}
     for row in rows:
-        if not isinstance(row, Problem) and len(paths) < _MAX_COLUMNS:
+        if not isinstance(row, Problem) and len(paths) < MAX_COLUMNS:
             paths.update(dict.fromkeys(columns.paths_in(row[1])))
     return paths
 
@@ -78,7 +85,7 @@ class _Table:
             if isinstance(item, Problem):
                 continue
             position, row = item
-            if not keys.issuperset(row) and len(keys) < _MAX_COLUMNS:
+            if not keys.issuperset(row) and len(keys) < MAX_COLUMNS:
                 keys.update(row)
                 self.paths.update(dict.fromkeys(columns.paths_in(row)))
             self.ids.note(*self._identity(row), row)
@@ -123,6 +130,8 @@ class _Table:
         given = {field: value_at(row, path) for field, path in self.mapping.items()}
         get, options = given.get, self.options
         text, title = as_text(get("text"), "text"), as_text(get("title"), "title")
+        if len(title) + len(text) > MAX_TEXT:
+            raise ValueError(TOO_LONG)
         product = as_label(get("product")) or options.product
         rated = read_rating(get("rating"))
         is_review = bool(product or rated)

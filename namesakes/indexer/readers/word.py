@@ -9,7 +9,7 @@ from defusedxml import DefusedXmlException, ElementTree
 from namesakes.indexer.readers.dates import sure_date
 from namesakes.indexer.readers.items import Raw
 from namesakes.records import Document
-from namesakes.text.tables.streams import MAX_RECORD, Unreadable, too_large
+from namesakes.text.tables.streams import MAX_RECORD, MAX_VALUES, Unreadable, too_large
 from namesakes.text.tables.workbook import open_zip
 
 _PARTS = ("word/document.xml", "word/footnotes.xml", "word/endnotes.xml")
@@ -42,7 +42,10 @@ def _xml(archive: zipfile.ZipFile, name: str) -> Element:
         return Element("absent")
     if archive.getinfo(name).file_size > MAX_RECORD:
         raise Unreadable(f"its text is {too_large(MAX_RECORD)}")
-    root: Element = ElementTree.fromstring(archive.read(name))
+    data = archive.read(name)
+    if data.count(b"<") > MAX_VALUES:
+        raise Unreadable(f"has more than the limit of {MAX_VALUES:,} tags")
+    root: Element = ElementTree.fromstring(data)
     return root
 
 

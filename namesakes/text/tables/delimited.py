@@ -9,9 +9,18 @@ from itertools import islice
 
 from namesakes.records import Problem
 from namesakes.text.tables.grid import HEADER_WITHIN, Cells, Row, find_header, name_cells
-from namesakes.text.tables.streams import MAX_RECORD, File, Unreadable, lines, too_large
+from namesakes.text.tables.streams import (
+    MAX_RECORD,
+    TOO_MANY_VALUES,
+    File,
+    Unreadable,
+    has_too_many_values,
+    lines,
+    too_large,
+)
 
 _SEPARATORS = ",\t;|"
+_MOST_READINGS = 20  # of each line, on average
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
 
 
@@ -40,14 +49,16 @@ def find_separator(file: File, is_column: Callable[[str], bool]) -> tuple[str, l
 
 def _cells(file: File, separator: str, spaced: bool) -> Iterator[Cells | Problem]:
     """A bad quote costs its own line only: the lines that it swallowed are read again."""
-    number = 1
+    number, reread = 1, 0
     held: list[str] = []  # the lines of the row being read
     again: deque[str] = deque()
 
     def feed(source: Iterator[str | None]) -> Iterator[str]:
         while (line := again.popleft() if again else next(source, "")) != "":
             if line is None:
-                raise OverflowError
+                raise OverflowError(too_large(MAX_RECORD))
+            if has_too_many_values(line, separator):
+                raise OverflowError(TOO_MANY_VALUES)
             held.append(line)
             yield line
 
@@ -64,6 +75,10 @@ def _cells(file: File, separator: str, spaced: bool) -> Iterator[Cells | Problem
                     held.clear()
                 return
             except csv.Error:
+                if (reread := reread + len(held)) > _MOST_READINGS * (number + len(held)):
+                    cause = "too many quotation marks are never closed; nothing after it was read"
+                    yield Problem(file.name, f"line {number}", cause)
+                    return
                 line = held[0].rstrip("\r\n")
                 if line.count('"') % 2 and separator != "\t":
                     yield Problem(file.name, f"line {number}", "a quotation mark is never closed")
@@ -71,8 +86,8 @@ def _cells(file: File, separator: str, spaced: bool) -> Iterator[Cells | Problem
                     yield f"line {number}", _split_loosely(line, separator)
                 again.extendleft(reversed(held[1:]))
                 number += 1
-            except OverflowError:
-                yield Problem(file.name, f"line {number}", too_large(MAX_RECORD))
+            except OverflowError as error:
+                yield Problem(file.name, f"line {number}", str(error))
                 number += len(held) + 1
             except Unreadable as error:
                 yield Problem(file.name, f"line {number}", str(error))

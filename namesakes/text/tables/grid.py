@@ -5,6 +5,7 @@ from itertools import chain, islice
 from typing import Any
 
 from namesakes.records import Problem
+from namesakes.text.tables.streams import MAX_COLUMNS
 
 Row = tuple[str, dict[str, Any]]  # its position, such as "line 12", and its fields
 Cells = tuple[str, list[Any]]
@@ -15,7 +16,7 @@ def find_header(
     rows: Sequence[list[Any]], is_column: Callable[[str], bool]
 ) -> tuple[int, tuple[int, int]]:
     """The header's index, and its merit: how many headings are known, and how many there are."""
-    filled = [[str(cell) for cell in row if str(cell).strip()] for row in rows]
+    filled = [[str(cell) for cell in row[:MAX_COLUMNS] if str(cell).strip()] for row in rows]
     known = [sum(len(cell) < 100 and is_column(cell) for cell in row) for row in filled]
     widths = [len(row) for row in filled]
     if not widths:
@@ -32,30 +33,38 @@ def name_cells(
     file: str, grid: Iterator[Cells | Problem], is_column: Callable[[str], bool]
 ) -> Iterator[Row | Problem]:
     """Skips title rows, empty rows and repeats of the header."""
-    grid = (r for r in grid if isinstance(r, Problem) or any(str(c).strip() for c in r[1]))
+    grid = (r for r in grid if isinstance(r, Problem) or not is_blank(r[1]))
     top = list(islice(grid, HEADER_WITHIN))
-    start, _ = find_header([[] if isinstance(r, Problem) else r[1] for r in top], is_column)
+    start, (known, _) = find_header(
+        [[] if isinstance(r, Problem) else r[1] for r in top], is_column
+    )
     first = top[start] if top else None
     if first is None or isinstance(first, Problem):
         yield from (row for row in top if isinstance(row, Problem))
         return
+    if not known:  # the real header may be what could not be read
+        yield from (row for row in top[:start] if isinstance(row, Problem))
     header = first[1]
-    names = _distinct_names(header)
-    unnamed = [name for name, cell in zip(names, header, strict=True) if not str(cell).strip()]
+    if not is_blank(header[MAX_COLUMNS:]):
+        yield Problem(file, first[0], f"has more than the limit of {MAX_COLUMNS:,} columns")
+        return
+    names = _distinct_names(header[:MAX_COLUMNS])
+    empty = {name: "" for name, cell in zip(names, header, strict=False) if str(cell).strip()}
     for row in chain(top[start + 1 :], grid):
         if isinstance(row, Problem):
             yield row
             continue
         position, cells = row
-        if len(cells) > len(names) and any(str(cell).strip() for cell in cells[len(names) :]):
+        if len(cells) > len(names) and not is_blank(cells[len(names) :]):
             cause = f"{len(cells)} cells under {len(names)} headings; is a separator not quoted?"
             yield Problem(file, position, cause)
         elif cells != header:
-            fields = dict(zip(names, cells + [""] * (len(names) - len(cells)), strict=False))
-            for name in unnamed:
-                if fields[name] == "":
-                    del fields[name]
-            yield position, fields
+            filled = {name: cell for name, cell in zip(names, cells, strict=False) if cell != ""}
+            yield position, empty | filled
+
+
+def is_blank(cells: list[Any]) -> bool:
+    return cells.count("") == len(cells) or not any(str(cell).strip() for cell in cells)
 
 
 def _distinct_names(header: list[Any]) -> list[str]:

@@ -11,7 +11,16 @@ import msgspec
 from namesakes.records import Problem
 from namesakes.text.tables.encoding import decode
 from namesakes.text.tables.grid import Row
-from namesakes.text.tables.streams import MAX_RECORD, MB, File, Unreadable, lines, too_large
+from namesakes.text.tables.streams import (
+    MAX_RECORD,
+    MB,
+    TOO_MANY_VALUES,
+    File,
+    Unreadable,
+    has_too_many_values,
+    lines,
+    too_large,
+)
 
 MAX_DEPTH = 100
 _TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
@@ -19,6 +28,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _REMARK = r"(?:#|//|```).*"  # comments, and the fence around pasted JSON
 _BETWEEN = re.compile(rf"(?:[\s,\[\]\ufeff]+|{_REMARK}\n|```$)*+")
 _REMARKS = re.compile(rf"(?:\s+|{_REMARK})*+")
+_MARKS = ",[{"
 _TOLERANT = json.JSONDecoder(strict=False)
 
 
@@ -70,6 +80,8 @@ def _by_line(file: File) -> Iterator[Row | Problem]:
                 position = f"line {number}"
                 if line is None:
                     yield Problem(file.name, position, too_large(MAX_RECORD))
+                elif has_too_many_values(line, _MARKS):
+                    yield Problem(file.name, position, TOO_MANY_VALUES)
                 elif line[0] == "{" or not _REMARKS.fullmatch(line):
                     yield _parse_line(file.name, position, line)
         except Unreadable as error:
@@ -110,6 +122,8 @@ def _by_value(file: File) -> Iterator[Row | Problem]:
                         raise Unreadable(too_large(MAX_RECORD)) from None
                     if unfinished and (more := _read_more(stream, len(buffer))):
                         buffer += more
+                        if has_too_many_values(buffer, _MARKS):
+                            raise Unreadable(TOO_MANY_VALUES) from None
                         continue
                     if not buffer and depth <= 0:
                         return

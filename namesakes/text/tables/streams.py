@@ -18,9 +18,12 @@ from namesakes.text.tables.encoding import encoding_of
 
 MB = 1 << 20
 MAX_RECORD = 64 * MB  # a row, a page or a text file
+MAX_VALUES = 5_000_000  # in a record: parsed, each takes many times the room
+MAX_COLUMNS = 5000
 MAX_FILE = 512 * MB  # a file that must be held whole: a PDF, a workbook
 MIN_UNPACKED = 256 * MB  # any compressed file may unpack to this much,
 MAX_RATIO = 200  # or to this many times its size
+TOO_MANY_VALUES = f"has more than the limit of {MAX_VALUES:,} values"
 _SAMPLE = 1 << 16
 
 
@@ -35,6 +38,11 @@ class UnpacksTooFar(Unreadable):
 
 def too_large(limit: int) -> str:
     return f"larger than the limit of {limit // MB} MB"
+
+
+def has_too_many_values(record: str, marks: str) -> bool:
+    """Estimated from the `marks` that part or open values."""
+    return len(record) > MAX_VALUES and sum(map(record.count, marks)) > MAX_VALUES
 
 
 def allowance(size: int) -> int:

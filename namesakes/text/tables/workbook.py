@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from namesakes.records import Problem
-from namesakes.text.tables.grid import Cells, Row, name_cells
+from namesakes.text.tables.grid import Cells, Row, is_blank, name_cells
 from namesakes.text.tables.streams import MAX_FILE, File, UnpacksTooFar, Unreadable, allowance
 
 
@@ -47,7 +47,8 @@ def read_sheets(
     def reader(name: str) -> Callable[[], Iterator[Row | Problem]]:
         def grid() -> Iterator[Cells]:
             for number, cells in enumerate(sheets[name].iter_rows(), 1):
-                yield f"sheet {name}, row {number}", [_plain(cell) for cell in cells]
+                if not is_blank(cells):
+                    yield f"sheet {name}, row {number}", [_plain(cell) for cell in cells]
 
         return lambda: name_cells(file.name, grid(), is_column)
 

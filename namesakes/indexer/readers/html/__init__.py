@@ -1,36 +1,26 @@
 """Web pages: title, date, byline, readable text, and any schema.org reviews."""
 
 import re
-from collections import Counter
-
-from selectolax.lexbor import LexborHTMLParser
 
 from namesakes.indexer.readers.html import schema
 from namesakes.indexer.readers.html.blocks import join_blocks, read_blocks
 from namesakes.indexer.readers.html.content import select_content
 from namesakes.indexer.readers.html.metadata import Metadata
 from namesakes.indexer.readers.html.reviews import find_reviews, read_reviews, without_reviews
+from namesakes.indexer.readers.html.tree import parse_markup
 from namesakes.indexer.readers.items import Raw, Skipped
 from namesakes.indexer.readers.plain import decode_page
 from namesakes.records import Document
-from namesakes.text.tables.streams import Unreadable
 
-MAX_NESTING = 20_000
-MAX_TAGS = 2_000_000
 _CHARSET = re.compile(
     rb"""<(?:meta|\?xml)[^>]{0,200}(?:charset|encoding) ?= ?["']?([\w.:-]+)""", re.I
-)
-_TAG = re.compile(r"<(/?[a-z][\w-]*)", re.IGNORECASE)
-_NEED_NO_END = frozenset(
-    "a area base br col dd dt embed hr img input li link meta option p param source tbody td th "
-    "tr track wbr path".split()
 )
 
 
 def parse_page(raw: Raw) -> list[Document | Skipped]:
     declared = _CHARSET.search(raw.data, 0, 8192)
     markup = decode_page(raw.data, raw.charset or (declared[1].decode() if declared else None))
-    tree = _parse(markup)
+    tree = parse_markup(markup)
     items = schema.linked_data(tree) if "ld+json" in markup else []
     things = list(
         schema.things_in(items + (schema.microdata(tree) if "itemscope" in markup else []))
@@ -67,27 +57,5 @@ def parse_page(raw: Raw) -> list[Document | Skipped]:
 
 def text_of_markup(markup: str) -> str:
     """All the visible text, for HTML that is no web page."""
-    body = _parse(markup).body
+    body = parse_markup(markup).body
     return join_blocks(read_blocks(body)[0]) if body is not None else ""
-
-
-def _parse(markup: str) -> LexborHTMLParser:
-    """Parsing takes time in the square of the nesting, so that is estimated first."""
-    tags = markup.count("<")
-    if tags > MAX_TAGS:
-        raise Unreadable(f"has more than the limit of {MAX_TAGS:,} tags")
-    if tags > MAX_NESTING:
-        depth = 0
-        still_open: Counter[str] = Counter()
-        for tag in map(str.lower, _TAG.findall(markup)):
-            if tag[0] != "/" and tag not in _NEED_NO_END:
-                still_open[tag] += 1
-                depth += 1
-            elif tag in ("/td", "/tr", "/li"):  # these close whatever was left open in them
-                depth -= still_open.pop("font", 0) + still_open.pop("b", 0)
-            elif still_open[tag[1:]] and tag[0] == "/":
-                still_open[tag[1:]] -= 1
-                depth -= 1
-            if depth > MAX_NESTING:
-                raise Unreadable(f"nested deeper than the limit of {MAX_NESTING:,} elements")
-    return LexborHTMLParser(markup)
