@@ -5,6 +5,7 @@ from namesakes.search.results import Card, Hit, Name, Preview, Result
 
 _CHOICES = 8
 _TERMS = 5
+_WIDEST_ID = 30
 _SIGNS = {"positive": ("+ ", "bold green"), "negative": ("− ", "bold red"), None: ("", "")}
 
 
@@ -20,6 +21,8 @@ def print_result(result: Result, limit: int, all_choices: bool, showing_unassign
         _print_chosen(screen, card, None)
 
     pages = f"page {result.page:,} of {result.pages:,}" if result.pages > 1 else ""
+    if result.page > result.pages:
+        pages = f"the last page is {result.pages:,}"
     total = counted(result.total, "document") if result.total else "No documents"
     screen.line((dotted([total, pages]), "bold"))
     if result.unassigned and not showing_unassigned and result.selections:
@@ -29,6 +32,8 @@ def print_result(result: Result, limit: int, all_choices: bool, showing_unassign
         screen.line(f"Found nowhere: {', '.join(result.absent_words)}")
     if result.did_you_mean:
         screen.line("Did you mean ", (result.did_you_mean, "bold"), "?")
+    elif not result.total and len(result.query.split()) > 1:
+        screen.line(("Every word must occur: leave one out, or try --any-word", "dim"))
 
     first = (result.page - 1) * limit + 1
     numbers = {hit.id: number for number, hit in enumerate(result.hits, first)}
@@ -63,14 +68,15 @@ def _print_choices(screen: Screen, name: Name, all_choices: bool) -> None:
         screen.line((f"Which {name.name}?", "bold"), ("  Choose with --entity ID", "dim"))
         screen.line()
     shown = name.choices if all_choices else name.choices[:_CHOICES]
-    width = max(len(card.id) for card in shown)
+    width = min(_WIDEST_ID, max(len(card.id) for card in shown))
     for card in shown:
         kind = card.type if card.type != "person" else ""
-        heading = card.label if card.name == name.name and card.label else described(card)
+        is_named_above = name.total > 1 and card.name == name.name
+        heading = card.label if is_named_above and card.label else described(card)
         screen.line((card.id.ljust(width), "cyan"), "  ", (heading, "bold"), indent=2)
-        terms = ", ".join(card.terms[:_TERMS])
+        terms = ", ".join([term for term in card.terms if term not in card.label][:_TERMS])
         facts = dotted([counted(card.documents, "document"), kind, years(card), terms])
-        screen.paragraph((facts, "dim"), indent=min(width, 30) + 4)
+        screen.paragraph((facts, "dim"), indent=width + 4)
     if more := name.total - len(shown):
         how = "--which WORDS" if all_choices else "--all-choices, or --which WORDS"
         screen.line((f"and {more:,} more: {how}", "dim"), indent=2)

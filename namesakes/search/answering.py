@@ -10,6 +10,7 @@ from namesakes.search.hits import hits_of
 from namesakes.search.offers import offers
 from namesakes.search.planning import long_list, plan
 from namesakes.search.plans import Plan
+from namesakes.search.ranking import ranked
 from namesakes.search.request import LONGEST_QUERY, Request
 from namesakes.search.results import Card, Name, Result
 from namesakes.search.spelling import corrected_query
@@ -25,7 +26,7 @@ _WORDS_CHECKED = 12
 def answer(store: Store, request: Request) -> Result:
     made = plan(store, request)
     offset = (request.page - 1) * request.limit
-    matches = store.find(made.query, request.limit, offset, made.order)
+    matches = ranked(made, request.limit, offset)
     names = [_name(made, spot) for spot in made.names]
     selections = [entity.id for entity in made.selections]
     per_page = max(request.limit, 1)
@@ -81,12 +82,12 @@ def _fits(entity: Entity, wanted: list[str]) -> bool:
 
 def _all_choices(names: list[Name]) -> list[Card]:
     """Each name gets its turn, so that a common one cannot crowd out the other."""
-    ranked = sorted(
+    in_turn = sorted(
         ((choice.id != name.selected, rank, at), choice)
         for at, name in enumerate(names)
         for rank, choice in enumerate(name.choices)
     )
-    choices = list({choice.id: choice for _, choice in ranked}.values())[:MOST_CHOICES]
+    choices = list({choice.id: choice for _, choice in in_turn}.values())[:MOST_CHOICES]
     return sorted(choices, key=lambda choice: (-choice.documents, choice.id))
 
 

@@ -6,7 +6,7 @@ from math import sqrt
 from namesakes.records import Chain, Entity, Record
 from namesakes.search.cards import canonical, stored_ids
 from namesakes.search.highlighting import Highlighter
-from namesakes.search.plans import Plan
+from namesakes.search.plans import BEST, Plan
 from namesakes.search.spotting import Spot
 from namesakes.search.topics import cosine, topic_model
 from namesakes.store.derived import GOOD_EVIDENCE
@@ -15,7 +15,6 @@ from namesakes.text.folding import name_key
 from namesakes.text.names import lookup_keys
 from namesakes.text.terms import content_stems
 
-_SAMPLE = 20  # best matches that are read
 _CLEAR = 0.8  # of all the evidence
 _LEAST_KEPT = 1 / 3  # of the matches: a choice by words alone may not hide more
 _ELSEWHERE = 0.4  # the worth of words in the document but outside the entity's r-context
@@ -33,7 +32,7 @@ def choose(plan: Plan) -> None:
         if name.selected or not name.usual or len(candidates) < 2 or not rest:
             continue
         words = " ".join(term.text for term in sorted(rest, key=lambda term: term.start))
-        matches = plan.store.find(plan.assigned, _SAMPLE)
+        matches = plan.find(plan.assigned, BEST)
         if matches.total:
             records = plan.records(list(matches.scores))
             choice = _by_documents(plan, name, words, records, matches.total)
@@ -85,9 +84,9 @@ def _by_documents(
     # One word, such as "brown", may be in the other matches for good reasons of its own.
     if kept < total * (_LEAST_KEPT if " " in name.key else _CLEAR):
         return None
-    if kept == total:
+    if kept == total or (len(found) == 1 and total == len(records)):
         return best, f"only this one's documents match “{words}”"
-    return best, f"{kept:,} of the {total:,} documents that match “{words}” are about this one"
+    return best, f"this one has {kept:,} of the {total:,} documents that match “{words}”"
 
 
 def entities_in(plan: Plan, name: Spot, records: list[Record]) -> dict[str, Entity]:

@@ -66,7 +66,8 @@ def _previews(
     plan: Plan, record: Record, asked: dict[str, Entity]
 ) -> tuple[Preview, Preview | None]:
     chains = [chain for chain in record.chains if chain.entity in asked]
-    words = [term.text for term in plan.words]
+    words = [term.text for term in plan.words if record.lang not in term.stop_word_in]
+    words = words if words or plan.names else [term.text for term in plan.words]
     names = [name.text for name in plan.names]
     if not record.review:
         previewer = Previewer(record, words, names)

@@ -1,5 +1,7 @@
 """A query once it is understood, and the store queries that follow from it."""
 
+from itertools import islice
+
 from msgspec import Struct
 
 from namesakes.records import Entity, Record
@@ -9,9 +11,10 @@ from namesakes.search.request import Request
 from namesakes.search.spotting import Spot
 from namesakes.store import derived
 from namesakes.store.protocol import Store
-from namesakes.store.query import AllOf, AnyOf, Dated, Facet, Mentions, Order, Query, Text
+from namesakes.store.query import AllOf, AnyOf, Dated, Facet, Matches, Mentions, Order, Query, Text
 
 NOTHING = AnyOf(())
+BEST = 20  # matches that are read in order to choose
 _LAST_DAY = 99_99_99_99
 
 
@@ -25,6 +28,7 @@ class Plan(Struct):
     narrowed: dict[str, list[Entity]] = {}  # by key: the choices left by a type or profession
     words_optional: bool = False
     _records: dict[str, Record] = {}
+    _best: dict[Query, Matches] = {}
 
     @property
     def query(self) -> Query:
@@ -37,6 +41,12 @@ class Plan(Struct):
         return (
             "newest" if self.request.order == "relevance" and not has_words else self.request.order
         )
+
+    @property
+    def stop_words(self) -> list[Term]:
+        """The words that say nothing in some language, unless they are all there is."""
+        slight = [term for term in self.words if term.stop_word_in]
+        return slight if self.names or len(slight) < len(self.words) else []
 
     @property
     def assigned(self) -> Query:
@@ -62,6 +72,15 @@ class Plan(Struct):
         ]
         return self._with_the_rest([*each, AnyOf(tuple(strays))], [])
 
+    def find(self, query: Query, limit: int, offset: int = 0) -> Matches:
+        """By relevance. Choosing and answering often ask the same, and it is looked up once."""
+        if offset + limit > BEST:
+            return self.store.find(query, limit, offset)
+        if query not in self._best:
+            self._best[query] = self.store.find(query, BEST)
+        best = self._best[query]
+        return Matches(best.total, dict(islice(best.scores.items(), offset, offset + limit)))
+
     def records(self, ids: list[str]) -> list[Record]:
         """Those that still exist. Choosing and previewing mostly read the same ones."""
         if unread := [id for id in ids if id not in self._records]:
@@ -83,16 +102,18 @@ class Plan(Struct):
         named = {entity.id for name in self.names for entity in name.selected}
         parts = parts + [Mentions(stored_ids([e])) for e in self.selections if e.id not in named]
         texts = [Text(term.text) for term in self.words]
+        without: list[Query] = [Text(term.text) for term in self.excluded]
         if self.words_optional:
             prefer = prefer + texts
         elif self.request.any_word and texts:
             parts.append(AnyOf(tuple(texts)))
-        elif self.names or not all(term.stop_word_in for term in self.words):
-            parts += map(_unless_stop_word, self.words)
         else:
-            parts += texts
-        without = tuple(Text(term.text) for term in self.excluded)
-        return AllOf(tuple(dict.fromkeys(parts + self._filters())), without, tuple(prefer))
+            slight = self.stop_words
+            parts += [Text(term.text) for term in self.words if term not in slight]
+            without += map(_lacking, slight)
+            prefer = prefer + [Text(term.text) for term in slight]
+        parts += self._filters()
+        return AllOf(*(tuple(dict.fromkeys(some)) for some in (parts, without, prefer)))
 
     def _filters(self) -> list[Query]:
         request = self.request
@@ -107,10 +128,9 @@ class Plan(Struct):
         return filters
 
 
-def _unless_stop_word(term: Term) -> Query:
-    """ "door" need not occur in a Dutch document, but must in an English one."""
-    languages = term.stop_word_in
-    return AnyOf((Text(term.text), Facet("lang", languages))) if languages else Text(term.text)
+def _lacking(stop_word: Term) -> Query:
+    """Where it is missed: "door" need not occur in a Dutch document, but must in an English one."""
+    return AllOf(without=(Facet("lang", stop_word.stop_word_in), Text(stop_word.text)))
 
 
 def _stray(name: Spot) -> Query:

@@ -87,10 +87,12 @@ class Previewer:
         named = sum(any(start <= at < end for at, _ in chain.mentions[:200]) for chain in chains)
         sentence = self._content[start : min(end, start + 2 * LENGTH)]
         described = any(chain.description and chain.description in sentence for chain in chains)
+        in_full = any(" " in chain.name and chain.name in sentence for chain in chains)
         words = sentence.split()[:20]
         prose = sum(map(str.islower, words)) >= 4  # rather than a heading or a list of names
         repeats_title = start < self._record.document.text_offset
-        return 4 * asked + 2 * named + described + prose + (len(words) >= 8) - 3 * repeats_title
+        readable = prose + (len(words) >= 8) - 3 * repeats_title
+        return 4 * asked + 2 * named + described + in_full / 2 + readable
 
     def _around(self, start: int, end: int) -> Span:
         """From the start of the sentence that holds this span, on through any that fit."""

@@ -7,6 +7,7 @@ from namesakes.search.parsing import parse
 from namesakes.search.related import related
 from namesakes.search.results import Profile, Property, Topic
 from namesakes.search.sampling import estimate_values
+from namesakes.search.spelling import nearest_name
 from namesakes.search.spotting import key_of_name
 from namesakes.search.topics import topic_model
 from namesakes.store.derived import GOOD_EVIDENCE, MONTH, YEAR, full_keys
@@ -30,7 +31,9 @@ def entities_called(store: Store, name_or_id: str, limit: int) -> list[Entity]:
         return list(found.values())
     if key := key_of_name(store, parse(name_or_id)):
         return store.named([key], limit).get(key, [])
-    raise NotFound(f"no entity has the name or ID {name_or_id!r}")
+    nearest = nearest_name(store, name_key(name_or_id), far=True)
+    hint = f"; did you mean {nearest}?" if nearest else ""
+    raise NotFound(f"no entity has the name or ID {name_or_id!r}{hint}")
 
 
 def profile(store: Store, entity: Entity) -> Profile:

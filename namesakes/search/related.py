@@ -47,7 +47,14 @@ def related(store: Store, entity: Entity, limit: int) -> list[Relation]:
         return log_likelihood(both, entity.documents, other.documents, total)
 
     candidates = list({other.id: other for other in others.values()}.values())
-    candidates.sort(key=lambda e: (-round(strength(e, shared[e.id]), 6), e.type == "other", e.id))
+
+    def rank(other: Entity) -> tuple[float, bool, bool, str]:
+        """All who are met once and nowhere else tie; those from the same sentences go first."""
+        is_near = other.name in entity.terms or entity.name in other.terms
+        score = round(strength(other, shared[other.id]), 6)
+        return -score, not is_near, other.type == "other", other.id
+
+    candidates.sort(key=rank)
     relations = []
     # So far the counts may be estimates, or count a document twice for a merged entity.
     for other in candidates[:limit]:

@@ -27,13 +27,14 @@ def corrected_query(plan: Plan, absent: list[Term]) -> str | None:
             doubted = any(term in absent for term in run)
             if sound.intersection(run) or (not doubted and (absent or length != 2)):
                 continue
-            if name := _nearest(plan.store, " ".join(term.key for term in run), doubted):
+            if name := nearest_name(plan.store, " ".join(term.key for term in run), doubted):
                 query = plan.request.query
                 return query[: run[0].start] + name + query[run[-1].end :]
     return None
 
 
-def _nearest(store: Store, typed: str, far: bool) -> str | None:
+def nearest_name(store: Store, typed: str, far: bool) -> str | None:
+    """The best-known name one slip from this key or, with `far`, two."""
     if len(typed) not in _LENGTHS:
         return None
     words = typed.split()

@@ -20,6 +20,7 @@ _LONGEST_NAME = 8  # words
 _LONGEST_TURNED = 4
 _MOST_NAMES = 4
 _MOST_TRIED = 12
+_BEARERS = 5
 _ENTITY_WEIGHT = 8.0  # lifts a recognised name above a chance meeting of its words
 # Of the documents that hold the words, the share that must use them as this name …
 _USUAL = 0.5  # … for it to steer the search
@@ -73,7 +74,8 @@ def spot_names(store: Store, terms: list[Term], selected: Sequence[Entity] = ())
         known = sorted((key for key in keys if key in counts), key=lambda key: key not in wanted)
         if known:
             found.append(Spot(run, known[0], counts[known[0]]))
-    found.sort(key=lambda spot: (spot.key not in wanted, -len(spot.terms), -len(spot.key)))
+    cover = _fullest_cover(found)
+    found.sort(key=lambda s: (s.key not in wanted, s not in cover, -len(s.terms), -len(s.key)))
 
     spots: list[Spot] = []
     taken: set[Term] = set()
@@ -87,7 +89,10 @@ def spot_names(store: Store, terms: list[Term], selected: Sequence[Entity] = ())
             continue
         spot.entities = store.named([spot.key], MOST_CHOICES).get(spot.key, [])
         spot.selected = [entity for entity in selected if spot.key in entity.keys]
-        if spot.selected or _is_meant_as_name(store, spot, whole):
+        if spot.selected or (
+            not _is_part_of_a_stranger(store, spot, [t for t in terms if t not in taken])
+            and _is_meant_as_name(store, spot, whole)
+        ):
             spots.append(spot)
             taken.update(spot.terms)
         tries += 1
@@ -132,6 +137,44 @@ def _keys(run: list[Term]) -> Iterator[str]:
         yield f"{words[0]} {words[2]}"
     if len(words) == 2:
         yield from (f"{formal} {words[1]}" for formal in sorted(formal_names(words[0])))
+
+
+def _fullest_cover(found: list[Spot]) -> list[Spot]:
+    """The names of several words that together take up most of the query, the fewer the better.
+
+    In "george clinton new york" they are two, even if something is called "Clinton, New York".
+    """
+    covers: list[list[Spot]] = [[]]
+
+    def worth(cover: list[Spot]) -> tuple[int, int]:
+        return sum(len(spot.terms) for spot in cover), -len(cover)
+
+    for spot in sorted(found, key=lambda spot: spot.terms[-1].end):
+        if len(spot.terms) > 1 and not _has_a_loose_end(spot):
+            fitting = (c for c in covers if not c or c[-1].terms[-1].end <= spot.terms[0].start)
+            covers.append([*max(fitting, key=worth), spot])
+    return max(covers, key=worth)
+
+
+def _is_part_of_a_stranger(store: Store, spot: Spot, free: list[Term]) -> bool:
+    """Where no one is called John Smith, the other Smiths are no answer to "john smith"."""
+    if " " in spot.key or any(entity.type != "person" for entity in spot.entities[:1]):
+        return False
+    own = spot.terms[0]
+    before = [term for term in free if 0 < own.start - term.end <= len(" ")]
+    after_a_comma = [term for term in free if term.start - own.end == len(", ")]
+    return any(
+        _is_a_given_name(store, term.key)
+        for term in before + after_a_comma
+        if not (term.excluded or term.quoted or term.stop_word_in or term.key in TITLES)
+    )
+
+
+def _is_a_given_name(store: Store, word: str) -> bool:
+    """Whether the best-known names that start with it are mostly people's."""
+    bearers = store.starting(f"{word} ", _BEARERS)
+    people = [e for e in bearers if e.type == "person" and name_key(e.name).startswith(f"{word} ")]
+    return 2 * len(people) > max(len(bearers), 2)
 
 
 def _has_a_loose_end(spot: Spot) -> bool:
