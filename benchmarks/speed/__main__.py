@@ -8,12 +8,20 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.speed import indexing, peer, queries, serving
-from benchmarks.speed.bench import Bench
+from benchmarks.speed.bench import LARGE, MEDIUM, Bench
 from benchmarks.speed.corpora import Corpora
 from training.corpus import DATA
 
+
+def prepare(bench: Bench) -> None:
+    """Write the collections and Whoosh's index, which later runs find in the cache."""
+    bench.corpora.prepare(MEDIUM, LARGE)
+    bench.whoosh_index()
+
+
 # Those that change the large index come last.
 PARTS: dict[str, Callable[[Bench], None]] = {
+    "prepare": prepare,
     "index": indexing.against_peer,
     "kb": indexing.with_knowledge,
     "growth": indexing.growth,
@@ -24,7 +32,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "changes": queries.small_changes,
     "load": serving.under_load,
 }
-_WITH_PEER = {"index", "whoosh"}
+_WITH_PEER = {"prepare", "index", "whoosh"}
 
 
 def main() -> None:

@@ -56,6 +56,14 @@ class Bench:
             self.build_short(size)
         return self._short_folder(size)
 
+    def whoosh_index(self) -> Path:
+        source = self.corpora.short(MEDIUM)
+        folder = source.with_suffix(".whoosh")
+        if not folder.exists():
+            self.peer("index", source, self.fresh("theirs"), "--workers", 0)
+            shutil.move(self.scratch / "theirs", folder)
+        return folder
+
     def _short_folder(self, size: int) -> Path:
         return self.corpora.folder / f"index-{self.corpora.scaled(size)}"
 

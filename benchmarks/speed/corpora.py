@@ -34,13 +34,13 @@ class Corpora:
 
     def reviews(self) -> Path:
         rows = self._train("reviews-electronics", "reviews-hotels")
-        return self._by_words("reviews", 1_000_000, rows)
+        return self._by_words("reviews", 700_000, rows)
 
     def crawl(self) -> Path:
         """Pages as they were crawled, which the training data has none of."""
         from warcio import ArchiveIterator
 
-        source, size = self.data / "eval" / "names-web" / "docs.warc.gz", self.scaled(1296)
+        source, size = self.data / "eval" / "names-web" / "docs.warc.gz", self.scaled(600)
 
         def pieces() -> Iterator[bytes]:
             with source.open("rb") as stream:
@@ -59,6 +59,12 @@ class Corpora:
         size = self.scaled(5000)
         rows = ({**row, "product": PRODUCT} for row in self._train("reviews-cameras"))
         return self._rows(f"product-{size}", islice(rows, size))
+
+    def prepare(self, *short_sizes: int) -> None:
+        for write in (self.news, self.articles, self.reviews, self.crawl, self.one_product):
+            write()
+        for size in short_sizes:
+            self.short(size)
 
     def knowledge(self, size: int) -> Path:
         size = self.scaled(size)

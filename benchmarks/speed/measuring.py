@@ -2,9 +2,10 @@
 
 import math
 import os
-import sys
+import subprocess
 import sysconfig
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -17,9 +18,10 @@ from benchmarks.tables import print_table
 from training.corpus import ROOT
 
 T = TypeVar("T")
+Row = Sequence[object]
 NAMESAKES = str(Path(sysconfig.get_path("scripts"), "namesakes"))
-_SAMPLE_EVERY = 0.25  # seconds
-_LONGEST_LOOP = 60.0  # seconds
+_SAMPLE_EVERY = 1.0  # seconds; reading a process's memory is not free
+_LONGEST_LOOP = 20.0  # seconds
 
 
 class Run(NamedTuple):
@@ -33,7 +35,7 @@ class Run(NamedTuple):
         return max(self.memory, default=0)
 
     def cells(self) -> list[str]:
-        return [f"{self.wall:,.1f}", f"{self.cpu:,.1f}", f"{self.peak:,.0f}"]
+        return [f"{self.wall:,.1f}", f"{self.cpu:,.1f}", f"{self.peak:,.0f}" if self.peak else ""]
 
 
 RUN_HEADINGS = ["Wall s", "CPU s", "Peak MB"]
@@ -42,19 +44,26 @@ RUN_HEADINGS = ["Wall s", "CPU s", "Peak MB"]
 def run(*command: object, statuses: Sequence[int] = (0,)) -> Run:
     """Pages that processes share count once (PSS), where the system can tell."""
     words = list(map(str, command))
-    print("$", *words, file=sys.stderr)
     memory: list[float] = []
     cpu: dict[int, float] = {}
+    ended = threading.Event()
+
+    def sample() -> None:
+        while not ended.wait(_SAMPLE_EVERY):
+            memory.append(_sample(process.pid, cpu))
+
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as messages:
         before, start = os.times(), time.perf_counter()
-        process = psutil.Popen(words, stdout=output, stderr=messages, cwd=ROOT)
+        process = subprocess.Popen(words, stdout=output, stderr=messages, cwd=ROOT)
+        sampler = threading.Thread(target=sample)
+        sampler.start()
         try:
-            while (status := _wait(process)) is None:
-                memory.append(_sample(process, cpu))
+            status = process.wait()
+            wall, after = time.perf_counter() - start, os.times()
         finally:
-            if process.poll() is None:
-                process.terminate()
-        wall, after = time.perf_counter() - start, os.times()
+            ended.set()
+            process.terminate()
+            sampler.join()
         output.seek(0)
         messages.seek(0)
         if status not in statuses:
@@ -64,17 +73,10 @@ def run(*command: object, statuses: Sequence[int] = (0,)) -> Run:
         return Run(wall, max(waited, sum(cpu.values())), memory, output.read())
 
 
-def _wait(process: psutil.Popen) -> int | None:
-    end = time.perf_counter() + _SAMPLE_EVERY
-    while process.poll() is None and time.perf_counter() < end:
-        time.sleep(0.005)
-    status: int | None = process.poll()
-    return status
-
-
-def _sample(root: psutil.Process, cpu: dict[int, float]) -> float:
+def _sample(pid: int, cpu: dict[int, float]) -> float:
     total = 0
     with suppress(psutil.Error):
+        root = psutil.Process(pid)
         for process in [root, *root.children(recursive=True)]:
             with suppress(psutil.Error):
                 usage = process.memory_full_info()
@@ -84,7 +86,7 @@ def _sample(root: psutil.Process, cpu: dict[int, float]) -> float:
 
 
 def time_each(call: Callable[[T], object], items: Iterable[T]) -> list[float]:
-    """In milliseconds. Stops early if the items take more than a minute in all."""
+    """In milliseconds. Stops early if the items take long."""
     times: list[float] = []
     end = time.perf_counter() + _LONGEST_LOOP
     for item in items:
@@ -105,6 +107,7 @@ def verdict(target: str, is_met: bool) -> str:
     return f"{target}: {'met' if is_met else '**missed**'}"
 
 
-def table(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    print(f"### {title}\n")
+def table(title: str, headings: Sequence[str], rows: Iterable[Row]) -> None:
+    """Each row is printed as soon as `rows` gives it."""
+    print(f"### {title}\n", flush=True)
     print_table(headings, rows)

@@ -17,6 +17,7 @@ from typing import Any
 
 _NOT_NER = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer"]
 _NAMES = {"PERSON", "ORG", "GPE", "LOC", "FAC", "NORP", "PRODUCT", "EVENT", "WORK_OF_ART"}
+_SECONDS = 15  # for each kind of query
 _PIECE = 20_000  # characters: spaCy is faster, and far smaller, on long texts in pieces
 
 
@@ -74,7 +75,7 @@ def index(source: Path, out: Path, workers: int) -> dict[str, int]:
     )
     out.mkdir()
     rows = documents(source)
-    named = with_names(rows, workers) if workers else ((row, {row["subject"]}) for row in rows)
+    named = with_names(rows, workers) if workers else ((row, {row["truth"]}) for row in rows)
     totals = {"documents": 0, "words": 0}
     with create_in(str(out), schema).writer(limitmb=256) as writer:
         for number, (row, names) in enumerate(named):
@@ -97,7 +98,7 @@ def search(source: Path, out: Path) -> dict[str, list[float]]:
     times: dict[str, list[float]] = {}
     with folder.searcher() as searcher:
         for kind, queries in json.loads(source.read_bytes()).items():
-            end = time.perf_counter() + 60
+            end = time.perf_counter() + _SECONDS
             for text in queries:
                 start = time.perf_counter()
                 query = Term("names", text) if kind == "entity" else parser.parse(text)

@@ -43,8 +43,9 @@ def lives(data: Path) -> list[Life]:
     found = []
     for row in read_rows(data / "train" / "biographies.jsonl.gz"):
         name, sentences = _PLAIN_NAME.fullmatch(row["title"]), _short_sentences(row["text"])[1:]
-        if name and sentences and 0 < len(row.get("description") or "") < 80:
-            found.append(Life(name[1], name[2], row["description"], sentences))
+        about = row.get("description") or ""
+        if name and sentences and 0 < len(about) < 80 and " is " not in about:
+            found.append(Life(name[1], name[2], about, sentences))
     return found
 
 
@@ -80,7 +81,7 @@ def short_documents(data: Path) -> Iterator[dict[str, Any]]:
             "id": f"{rng.getrandbits(48):012x}",
             "text": f"{person.name} is a {person.life.description}. {deed} {rng.choice(news)}",
             "date": f"{rng.randint(2000, 2020)}-{rng.randint(1, 12):02}-{rng.randint(1, 28):02}",
-            "subject": f"{person.name}/{person.number}",
+            "truth": f"{person.name}/{person.number}",
         }
 
 

@@ -3,17 +3,15 @@
 import json
 import random
 import re
-import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from statistics import median
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import namesakes
 from benchmarks.speed import people
 from benchmarks.speed.bench import LARGE, MEDIUM, Bench
-from benchmarks.speed.corpora import rows_in
-from benchmarks.speed.measuring import NAMESAKES, percentile, run, table, time_each, verdict
+from benchmarks.speed.measuring import NAMESAKES, Row, percentile, run, table, time_each, verdict
 
 if TYPE_CHECKING:
     from namesakes.api.index import Index
@@ -32,19 +30,21 @@ def sample_queries(bench: Bench, size: int, index: "Index") -> dict[str, list[Qu
     """Drawn from random documents, so a name is asked for as often as it is written about."""
     rng, documents = random.Random(0), bench.corpora.scaled(size)
     chosen = set(rng.sample(range(documents), min(documents, WARM_UP + QUERIES)))
-    rows = [row for n, row in enumerate(rows_in(bench.corpora.short(size))) if n in chosen]
+    with bench.corpora.short(size).open("rb") as lines:
+        rows = [json.loads(line) for n, line in enumerate(lines) if n in chosen]
     rng.shuffle(rows)
     queries: dict[str, list[Query]] = {"name": [], "name and word": [], "entity": [], "keyword": []}
     records = index.store.records([row["id"] for row in rows])
     for row in rows:
-        name, words = row["subject"].partition("/")[0], re.findall(r"\b[a-z]{4,}\b", row["text"])
+        name = row["truth"].partition("/")[0]
+        words = re.findall(r"\b[a-z]{4,}\b", row["text"]) or ["is"]
         queries["name"].append(Query(name))
         queries["name and word"].append(Query(f"{name} {words[0]}"))
         queries["keyword"].append(
             Query(" ".join(rng.sample(words, min(len(words), rng.randint(1, 3)))))
         )
         for chain in records[row["id"]].chains[:1]:
-            queries["entity"].append(Query(name, chain.entity, row["subject"]))
+            queries["entity"].append(Query(name, chain.entity, row["truth"]))
     return queries
 
 
@@ -52,6 +52,10 @@ def latency(name: str, times: Sequence[float], target: int) -> list[str]:
     figures = [median(times), percentile(times, 0.95), max(times)]
     met = verdict(f"95% within {target:,} ms", figures[1] <= target)
     return [name, str(len(times)), *(f"{figure:,.1f}" for figure in figures), met]
+
+
+def once(name: str, time: float) -> list[str]:
+    return [name, "1", f"{time:,.1f}", "", "", ""]
 
 
 def warm(times: list[float]) -> list[float]:
@@ -77,11 +81,7 @@ def through_python(bench: Bench) -> None:
 
 def against_whoosh(bench: Bench) -> None:
     """The same queries against Whoosh at 100,000 documents."""
-    source = bench.corpora.short(MEDIUM)
-    theirs = source.with_suffix(".whoosh")
-    if not theirs.exists():
-        bench.peer("index", source, bench.fresh("theirs"), "--workers", 0)
-        shutil.move(bench.scratch / "theirs", theirs)
+    theirs = bench.whoosh_index()
     with namesakes.open(bench.short_index(MEDIUM), create=False) as index:
         queries = sample_queries(bench, MEDIUM, index)
         ours = _time_searches(index, queries)
@@ -101,28 +101,40 @@ def against_whoosh(bench: Bench) -> None:
 
 def small_changes(bench: Bench) -> None:
     """Adding 10 documents to the large index, and correcting it, in a running process."""
-    samples = islice(people.short_documents(bench.corpora.data), 0, 11_000, 100)
+    with namesakes.open(bench.short_index(LARGE), create=False) as index:
+        title = f"Changes to {bench.corpora.scaled(LARGE):,} documents"
+        table(title, LATENCY_HEADINGS, _changes(bench, index))
+
+
+def _changes(bench: Bench, index: "Index") -> Iterator[Row]:
+    """Each is taken back, so that the index can be used again."""
+    samples = islice(people.short_documents(bench.corpora.data), 0, 21_000, 100)
     new = [
         {"id": f"new-{n}", "text": f"{row['text']} It was day {n}."}
         for n, row in enumerate(samples)
     ]
-    with namesakes.open(bench.short_index(LARGE), create=False) as index:
-        batches = [new[start : start + 10] for start in range(0, len(new), 10)]
-        first, *adding = time_each(lambda batch: index.add(batch, source="benchmark"), batches)
-        rows = [latency("add 10 documents", adding or [first], 1000)]
-        common = [card.id for card in index.search(" ".join(people.COMMON_NAME)).entities[:10]]
-        moves = [(index.search("", id).hits[0].id, id) for id in common]
-        times = time_each(lambda move: index.move(*move), moves)
-        rows.append(latency("move a document", times, 1000))
-        undoing = time_each(lambda _: index.undo(), times)
-        if pairs := list(zip(common[::2], common[1::2], strict=False)):
-            times = time_each(index.merge, pairs)
-            rows.append(latency("merge two of the largest namesakes", times, 1000))
-            undoing += time_each(lambda _: index.undo(), times)
-        rows.append(latency("undo those", undoing, 1000))
-        index.remove(source="benchmark")
-    rows.append(["the first add, which loads the models", "1", f"{first:,.1f}", "", "", ""])
-    table(f"Changes to {bench.corpora.scaled(LARGE):,} documents", LATENCY_HEADINGS, rows)
+    batches = [new[start : start + 10] for start in range(0, len(new), 10)]
+    first, *adding = time_each(lambda batch: index.add(batch, source="benchmark"), batches)
+    index.remove(source="benchmark")
+    yield once("the first add, which loads the models", first)
+    yield latency("add 10 documents", adding or [first], 1000)
+    common = [card.id for card in index.search(" ".join(people.COMMON_NAME)).entities[:10]]
+    corrections: dict[str, tuple[Callable[[Any], object], Sequence[Any]]] = {
+        "move a document": (
+            lambda move: index.move(*move),
+            [(index.search("", id).hits[0].id, id) for id in common],
+        ),
+        "rename an entity": (lambda id: index.rename(id, "someone"), common),
+        "merge two of the largest namesakes": (
+            index.merge,
+            list(zip(common[::2], common[1::2], strict=False))[:2],
+        ),
+    }
+    for name, (correct, cases) in corrections.items():
+        if times := time_each(correct, cases):
+            yield latency(name, times, 1000)
+            undoing = [time for _ in times for time in time_each(index.undo, [None])]
+            yield latency("undo that", undoing, 1000)
 
 
 def starting(bench: Bench) -> None:

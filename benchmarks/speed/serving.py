@@ -8,17 +8,21 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from http.client import HTTPConnection, HTTPException
 from itertools import cycle, islice
 from pathlib import Path
-from typing import Any
-from urllib.parse import quote, urlencode
+from typing import TYPE_CHECKING
+from urllib.parse import urlencode
 
 import namesakes
 from benchmarks.speed.bench import LARGE, Bench
 from benchmarks.speed.corpora import PRODUCT
 from benchmarks.speed.measuring import NAMESAKES, percentile, table, time_each, verdict
 from benchmarks.speed.queries import LATENCY_HEADINGS, Query, latency, sample_queries, warm
+
+if TYPE_CHECKING:
+    from namesakes.api.index import Index
 
 _HOST = "127.0.0.1"
 _CLIENTS, _LOAD_SECONDS, _MOST_REQUESTS = 16, 60, 20_000  # the last for each client
@@ -65,25 +69,28 @@ def over_http(bench: Bench) -> None:
     folder, reviews = bench.short_index(LARGE), bench.corpora.one_product()
     bench.index(folder, reviews)
     with namesakes.open(folder, create=False) as index:
-        queries = sample_queries(bench, LARGE, index)
-        product = index.reviews(PRODUCT)
+        requests = _requests(bench, index)
+        with served(folder) as port, closing(HTTPConnection(_HOST, port, timeout=60)) as connection:
+            rows = (
+                latency(name, warm(time_each(partial(fetch, connection), paths)), target)
+                for name, paths, target in requests
+            )
+            table(f"Over HTTP, {bench.corpora.scaled(LARGE):,} documents", LATENCY_HEADINGS, rows)
+        index.remove(source=reviews)
+
+
+def _requests(bench: Bench, index: "Index") -> list[tuple[str, list[str], int]]:
+    """Each kind, with its paths and its target in milliseconds."""
+    queries, product = sample_queries(bench, LARGE, index), index.reviews(PRODUCT)
     typed = [query.text[: 2 + n % 9] for n, query in enumerate(queries["name"])]
-    summary = f"/reviews?{urlencode({'entity': product.products[0].id})}"
-    requests = [
+    summary = urlencode({"entity": product.products[0].id})
+    return [
         *((f"{kind} query", list(map(_search_path, some)), 50) for kind, some in queries.items()),
         ("suggestions", [f"/api/suggest?{urlencode({'q': text})}" for text in typed], 15),
-        ("entity page", [f"/entity/{quote(q.entity or '')}" for q in queries["entity"]], 100),
-        (f"summary of {product.total:,} reviews", [summary] * 60, 100),
+        ("entity page", [f"/entity?{urlencode({'id': q.entity})}" for q in queries["entity"]], 100),
+        (f"summary of {product.total:,} reviews", [f"/api/reviews?{summary}"] * 60, 100),
+        ("the same as a page, with hits", [f"/?{summary}"] * 60, 100),
     ]
-    rows = []
-    with served(folder) as port, closing(HTTPConnection(_HOST, port, timeout=60)) as connection:
-        for name, paths, target in requests:
-            times = time_each(lambda path: fetch(connection, path), paths)
-            rows.append(latency(name, warm(times), target))
-    rows.append(["the first such summary", "1", f"{times[0]:,.1f}", "", "", ""])
-    with namesakes.open(folder, create=False) as index:
-        index.remove(source=reviews)
-    table(f"Over HTTP, {bench.corpora.scaled(LARGE):,} documents", LATENCY_HEADINGS, rows)
 
 
 class _Rounds:
@@ -91,7 +98,7 @@ class _Rounds:
 
     finished = 0
 
-    def write(self, index: Any) -> None:
+    def write(self, index: "Index") -> None:
         number = self.finished + 1
         text = f"Maria Okafor opened gate {number} of the {_MARK} depot."
         batch = [{"id": f"load-{number}-{n}", "text": f"{text} Shift {n}."} for n in range(9)]
