@@ -18,8 +18,8 @@ from training.corpus import DATA, read_rows
 
 def read_pages(source: Path) -> dict[str, Document]:
     options = ReadOptions()
-    raws = (item for item in read(source, options) if isinstance(item, Raw))
-    return {d.id: d for raw in raws for d in parse(raw, options) if isinstance(d, Document)}
+    parsed = (parse(i, options) if isinstance(i, Raw) else [i] for i in read(source, options))
+    return {d.id: d for items in parsed for d in items if isinstance(d, Document)}
 
 
 def shingles(text: str) -> Counter[tuple[str, ...]]:

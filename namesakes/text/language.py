@@ -5,9 +5,13 @@ import re
 import pycld2
 
 _SAMPLE = 240  # characters from each of three places
-# Lower-case words needed. We have a model for Dutch, so missing it costs more.
-_LEAST_WORDS = 5
-_LEAST_WORDS_DUTCH = 3
+_LEAST_WORDS = 4  # besides names, to believe in a language that has no model
+_LEAST_DUTCH_LETTERS = 7  # Dutch has a model, so missing it costs more than a false alarm
+_CAPITALISED = r"[A-ZÀ-Þ](?:\.|[^\W\dA-Z_][\w'’-]{0,40}+)"
+# Capitalised words in a run, with their particles, or alone anywhere but at a sentence's start.
+_NAME = re.compile(
+    rf"\b{_CAPITALISED}(?:,?(?: [a-z]{{2,3}}){{0,2}} {_CAPITALISED})+|(?<=[^.!?] ){_CAPITALISED}"
+)
 # CLD2 refuses control characters, surrogates and non-characters.
 _REFUSED = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010ffff]")
 _NOT_LATIN = re.compile("[\u0370-\u1dff\u3040-\ud7ff]")
@@ -27,11 +31,12 @@ def detect_language(text: str) -> str:
     if code and len(_NOT_LATIN.findall(text)) > len(text) / 4:
         return code
     # Names, menus and addresses look like any language, so ask again without them.
-    words = [word for word in text.split() if word.islower() and word.strip(".,!?").isalpha()]
+    words = [word for word in _NAME.sub("", text).split() if word.strip(".,!?").isalpha()]
     second = _guess(" ".join(words), best_effort=True)
-    if second == "nl" and len(words) >= _LEAST_WORDS_DUTCH:
+    if second == "nl" and sum(map(len, words)) >= _LEAST_DUTCH_LETTERS:
         return second
-    return code if code and code == second and len(words) >= _LEAST_WORDS else "en"
+    confirmed = code in (second, "nl") and len(words) >= _LEAST_WORDS
+    return code if code and confirmed else "en"
 
 
 def _guess(text: str, best_effort: bool = False) -> str | None:

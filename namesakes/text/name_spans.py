@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from operator import add
 
-from namesakes.records import ENTITY_TYPES
+from namesakes.records import ENTITY_TYPES, EntityType
 from namesakes.text.tagged import Name
 from namesakes.text.tokens import Gap, Tokens
 
@@ -19,6 +19,7 @@ _NEVER_FIRST = frozenset({"the", "The", "THE", "of", "and"})
 _NEVER_LAST = _NEVER_FIRST | {"'s", "’s", "'S", "’S", "for", "van", "de"}
 
 Spelling = tuple[str, ...]
+Types = dict[Spelling, tuple[EntityType, float]]  # each type with its share of the votes
 
 
 @dataclass(slots=True)
@@ -36,6 +37,8 @@ def trim(tokens: Tokens, first: int, last: int) -> tuple[int, int] | None:
         if words[first : first + 2] == ["The", "Hague"]:
             break
         first += 1
+    if last - first > 2 and "(" in (span := words[first:last]) and ")" not in span[:-1]:
+        last = first + span.index("(")
     while first < last and (words[last - 1] in _NEVER_LAST or not words[last - 1][0].isalnum()):
         last -= 1
     if not 0 < last - first <= MOST_TOKENS:
@@ -66,15 +69,11 @@ def settle(tokens: Tokens, guesses: list[Guess], doubtful: Iterable[int]) -> lis
         spelled.append((guess, spelling))
         earlier = votes.get(spelling)
         votes[spelling] = list(map(add, earlier, guess.types)) if earlier else guess.types
-    types = {spelling: vote.index(max(vote)) for spelling, vote in votes.items()}
-    for spelling in [s for s, kind in types.items() if kind == _PERSON and len(s) > 1]:
-        vote = votes.get(spelling[-1:])
-        if not vote or vote[_PERSON] * _SURNAME_ODDS > max(vote):
-            types[spelling[-1:]] = _PERSON
-    names = [
-        Name(guess.first, guess.last, ENTITY_TYPES[types[spelling]], guess.confidence)
-        for guess, spelling in spelled
-    ]
+    types = _elect(votes)
+    names = []
+    for guess, spelling in spelled:
+        kind, share = types[spelling]
+        names.append(Name(guess.first, guess.last, kind, round(guess.confidence * share, 2)))
     openers = {spelling[0] for spelling in types}
     firsts = [at for at in doubtful if words[at].lower() in openers and not words[at].islower()]
     if firsts:
@@ -82,20 +81,33 @@ def settle(tokens: Tokens, guesses: list[Guess], doubtful: Iterable[int]) -> lis
     return _join_inverted(tokens, names, types)
 
 
-def _with_repeats(
-    tokens: Tokens, names: list[Name], types: dict[Spelling, int], firsts: list[int]
-) -> list[Name]:
+def _elect(votes: dict[Spelling, list[float]]) -> Types:
+    types = {spelling: _winner(vote) for spelling, vote in votes.items()}
+    surnames = {s[-1:] for s, (kind, _) in types.items() if kind == "person" and len(s) > 1}
+    for surname in surnames:
+        if vote := votes.get(surname):
+            vote[_PERSON] *= _SURNAME_ODDS
+        types[surname] = _winner(vote) if vote else ("person", 1.0)
+    return types
+
+
+def _winner(vote: list[float]) -> tuple[EntityType, float]:
+    most = max(vote)
+    return ENTITY_TYPES[vote.index(most)], most / sum(vote)
+
+
+def _with_repeats(tokens: Tokens, names: list[Name], types: Types, firsts: list[int]) -> list[Name]:
     """Adds the longest known spelling at each of `firsts`. It may swallow names, not cut them."""
     inside = inner_tokens(names)
     repeats = []
     for first in firsts:
         ahead = tuple(map(str.lower, tokens.words[first : first + MOST_TOKENS]))
         for last in range(first + len(ahead), first, -1):
-            kind = types.get(ahead[: last - first])
-            if kind is None or last in inside or Gap.PARAGRAPH in tokens.gaps[first + 1 : last]:
+            known = types.get(ahead[: last - first])
+            if not known or last in inside or Gap.PARAGRAPH in tokens.gaps[first + 1 : last]:
                 continue
             if trim(tokens, first, last) == (first, last):
-                repeats.append(Name(first, last, ENTITY_TYPES[kind], 0.5))
+                repeats.append(Name(first, last, known[0], 0.5))
                 break
     kept: list[Name] = []
     for name in sorted(names + repeats, key=lambda name: name.first):
@@ -109,7 +121,7 @@ def inner_tokens(names: list[Name]) -> set[int]:
     return {at for name in names for at in range(name.first + 1, name.last)}
 
 
-def _join_inverted(tokens: Tokens, names: list[Name], types: dict[Spelling, int]) -> list[Name]:
+def _join_inverted(tokens: Tokens, names: list[Name], types: Types) -> list[Name]:
     """Makes one name of "Ruiz, Ana" in a text that has Ana Ruiz."""
     words = tokens.words
     joined = names[:1]
@@ -117,7 +129,8 @@ def _join_inverted(tokens: Tokens, names: list[Name], types: dict[Spelling, int]
         before = joined[-1]
         if name.first == before.last + 1 and words[before.last] == ",":
             upright = words[name.first : name.last] + words[before.first : before.last]
-            is_person = types.get(tuple(map(str.lower, upright))) == _PERSON
+            known = types.get(tuple(map(str.lower, upright)))
+            is_person = known and known[0] == "person"
             if is_person and max(tokens.gaps[before.last : name.first + 1]) < Gap.PARAGRAPH:
                 joined[-1] = Name(before.first, name.last, "person", name.confidence)
                 continue

@@ -7,7 +7,6 @@ exactly, in any order. Scores are then the same for any batch and any BLAS.
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from threading import Lock
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,7 +39,6 @@ class Network:
     def __init__(self, path: Path) -> None:
         with np.load(path) as arrays:
             self._weights = dict(arrays)
-        self.checksum = crc32(self._weights["kernels"].tobytes())
         width = self._weights["table"].shape[1]
         self._rows: dict[str, int] = {}
         self._embeddings = np.empty((_REMEMBERED_WORDS, width), np.int16)

@@ -23,7 +23,6 @@ class NetworkTagger:
     def __init__(self, lang: str, model: Network) -> None:
         self._lang = lang
         self._network = model
-        self.fingerprint = f"{lang}-{model.checksum:08x}"
 
     def tag(self, texts: Sequence[str]) -> list[Tagged]:
         tagged: list[Tagged] = []
@@ -99,7 +98,7 @@ class _Reading:
         types = np.add.reduceat(_softmax(scores[network.TYPE][:, members]), heads, axis=1) / sizes
         self._firsts = members[heads].tolist()
         self._sizes = sizes.tolist()
-        self._confidences = (1 - np.add.reduceat(outside[members], heads) / sizes).round(2).tolist()
+        self._confidences = (1 - np.add.reduceat(outside[members], heads) / sizes).tolist()
         self._types = types.T.tolist()
 
     def guesses(self, first: int, last: int) -> list[Guess]:

@@ -1,6 +1,7 @@
 """Tags with an installed spaCy pipeline instead of the shipped network."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any
 
 from namesakes.errors import NotFound
@@ -11,33 +12,46 @@ from namesakes.text.tagged import Name, Tagged
 from namesakes.text.tokens import Gap, Tokens, classify_gaps
 
 _CHUNK = 20_000  # characters; spaCy's parser needs about 1 GB for 100,000
-_AMOUNTS = frozenset({"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"})
-_TYPES: dict[str, EntityType] = {
-    "PER": "person",
-    "PERSON": "person",
-    "ORG": "organization",
-    "GPE": "place",
-    "LOC": "place",
-    "FAC": "place",
-    "PRODUCT": "product",
+# The labels of spaCy's pipelines differ from language to language.
+_AMOUNTS = frozenset(
+    "DATE TIME PERCENT MONEY QUANTITY ORDINAL CARDINAL DATETIME PERIOD NUMERIC_VALUE "
+    "TME MSR DT TI QT".split()
+)
+_LABELS: dict[EntityType, str] = {
+    "person": "PER PERSON PERSNAME PRS PS",
+    "organization": "ORG ORGANIZATION ORGNAME OG GPE_ORG",
+    "place": "GPE LOC LOCATION PLACE FAC FACILITY PLACENAME GEOGNAME LC GPE_LOC",
+    "product": "PRODUCT PROD",
 }
+_TYPES = {label: kind for kind, labels in _LABELS.items() for label in labels.split()}
+
+
+def type_of(label: str) -> EntityType | None:
+    """None for a date or an amount."""
+    return None if label.upper() in _AMOUNTS else _TYPES.get(label.upper(), "other")
+
+
+@cache
+def load_pipeline(model: str) -> Any:
+    """`model` names an installed package or a folder."""
+    try:
+        import spacy
+    except ImportError:
+        raise NotFound(f"the model {model!r} needs spaCy: pip install spacy") from None
+    try:
+        nlp = spacy.load(model, exclude=["lemmatizer"])
+    except (OSError, ValueError, AttributeError, ImportError, TypeError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise NotFound(f"cannot load the spaCy pipeline {model!r}: {cause}") from None
+    if not {"parser", "senter", "sentencizer"}.intersection(nlp.pipe_names):
+        nlp.add_pipe("sentencizer", first=True)
+    return nlp
 
 
 class SpacyTagger:
-    def __init__(self, lang: str, model: str) -> None:
-        try:
-            import spacy
-        except ImportError:
-            raise NotFound(f"the model {model!r} needs spaCy: pip install spacy") from None
-        try:
-            self._nlp = spacy.load(model, exclude=["lemmatizer"])
-        except (OSError, ValueError, AttributeError) as error:
-            cause = str(error).strip().splitlines()[0]
-            raise NotFound(f"cannot load the spaCy pipeline {model!r}: {cause}") from None
-        if not {"parser", "senter", "sentencizer"}.intersection(self._nlp.pipe_names):
-            self._nlp.add_pipe("sentencizer", first=True)
+    def __init__(self, lang: str, nlp: Any) -> None:
         self._lang = lang
-        self.fingerprint = "spacy-{lang}_{name}-{version}".format_map(self._nlp.meta)
+        self._nlp = nlp
 
     def tag(self, texts: Sequence[str]) -> list[Tagged]:
         tagged = [Tagged(text, self._lang, [], [], [], [], [], []) for text in texts]
@@ -80,9 +94,9 @@ def _append(tagged: Tagged, doc: Any, offset: int) -> None:
             tagged.pos.append(token.pos_ if token.pos_ not in ("", "SPACE") else "X")
     numbers.append(len(tagged.words))
     tagged.names += [
-        Name(numbers[span.start], numbers[span.end], _TYPES.get(span.label_, "other"))
+        Name(numbers[span.start], numbers[span.end], kind)
         for span in doc.ents
-        if span.label_ not in _AMOUNTS
+        if (kind := type_of(span.label_))
     ]
 
 

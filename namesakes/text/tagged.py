@@ -14,7 +14,7 @@ class Name(Struct):
     first: int
     last: int
     type: EntityType
-    confidence: float = 1.0
+    confidence: float = 1.0  # that this is a name, and of this type
 
 
 class Tagged(Struct):
@@ -31,7 +31,5 @@ class Tagged(Struct):
 
 
 class Tagger(Protocol):
-    fingerprint: str
-
     def tag(self, texts: Sequence[str]) -> list[Tagged]:
         """A text's result does not depend on the others in its batch."""

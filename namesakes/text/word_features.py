@@ -12,7 +12,7 @@ from namesakes.text.folding import fold
 # Rows for the word, its prefix, its suffixes of three and two letters, and its shape.
 TABLE_SIZES = (12288, 2048, 3072, 512, 1024)
 _TABLE_STARTS = np.cumsum((0, *TABLE_SIZES[:-1]))
-_REPEATS = re.compile(rb"(.)\1\1+")
+_REPEATS = re.compile(rb"(.)(?=\1\1)")
 
 
 class _Shapes(dict[int, str]):
@@ -36,7 +36,7 @@ def word_hashes(words: Sequence[str]) -> NDArray[np.int64]:
     hashes: list[int] = []
     for word in words:
         plain = fold(word).encode(errors="replace")
-        shape = _REPEATS.sub(rb"\1\1", word.translate(_SHAPES).encode())[:8]
+        shape = _REPEATS.sub(b"", word.translate(_SHAPES).encode())[:8]
         hashes += map(crc32, (plain, plain[:3], plain[-3:], plain[-2:], shape))
     return np.array(hashes, np.int64).reshape(-1, len(TABLE_SIZES))
 

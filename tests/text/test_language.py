@@ -11,6 +11,8 @@ from namesakes.text.language import detect_language
         ("The council will vote on the new bridge next week.", "en"),
         ("Het eten was lekker maar de bediening traag.", "nl"),
         ("Hij zat negen maanden gevangen in Japan.", "nl"),
+        ("Heerlijk boek!", "nl"),
+        ("HEEL LEKKER GEGETEN", "nl"),
         ("Der Stadtrat wird nächste Woche über die neue Brücke abstimmen, wenn er kann.", "de"),
         ("Le conseil votera sur le nouveau pont la semaine prochaine.", "fr"),
         ("Совет проголосует по новому мосту на следующей неделе.", "ru"),
@@ -28,6 +30,8 @@ def test_clear_text(text, lang):
     [
         "",
         "12 34",
+        "Ok",
+        "A. E. van Vogt",
         "lol u r gr8 @ana http://t.co/x",
         "Giuseppe Verdi, Giacomo Puccini, Gaetano Donizetti, Vincenzo Bellini, Gioachino Rossini",
         "Jan de Vries, Piet van den Berg, Anna van der Meer",

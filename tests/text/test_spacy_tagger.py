@@ -3,19 +3,32 @@ import sys
 import pytest
 
 from namesakes.errors import NamesakesError
+from namesakes.text.spacy_tagger import load_pipeline
 from namesakes.text.tagging import load_tagger
 
 
-@pytest.fixture(scope="module")
-def tagger(tmp_path_factory):
-    nlp = pytest.importorskip("spacy").blank("en")
-    patterns = {"Ana Ruiz's": "PERSON", "the Red Cross": "ORG", "Monday": "DATE"}
+def save_pipeline(folder, lang, patterns):
+    nlp = pytest.importorskip("spacy").blank(lang)
     nlp.add_pipe("entity_ruler").add_patterns(
         [{"pattern": pattern, "label": label} for pattern, label in patterns.items()]
     )
-    folder = tmp_path_factory.mktemp("pipeline")
     nlp.to_disk(folder)
-    return load_tagger("en", str(folder))
+    return str(folder)
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    patterns = {"Ana Ruiz's": "PERSON", "the Red Cross": "ORG", "Monday": "DATE"}
+    return save_pipeline(tmp_path_factory.mktemp("pipeline"), "en", patterns)
+
+
+@pytest.fixture
+def tagger(model):
+    return load_tagger("en", model)
+
+
+def types(lang, model, text):
+    return [name.type for name in load_tagger(lang, model).tag([text])[0].names]
 
 
 def test_names_and_sentences_follow_our_rules(tagger):
@@ -33,6 +46,26 @@ def test_names_and_sentences_follow_our_rules(tagger):
 def test_chunks_cut_no_name(tagger):
     (tagged,) = tagger.tag(["It is Ana Ruiz's. " * 3000])
     assert [tagged.starts[name.first] for name in tagged.names] == list(range(6, 54_000, 18))
+
+
+def test_new_words_are_not_kept(model, tagger):
+    tagger.tag(["A first text."])
+    strings = load_pipeline(model).vocab.strings
+    before = len(strings)
+    tagger.tag([f"word{number}" for number in range(500)])
+    assert len(strings) == before
+
+
+def test_a_pipeline_tags_its_own_language_alone(tmp_path):
+    polish = save_pipeline(tmp_path, "pl", {"Anna": "persName", "wtorek": "date"})
+    assert types("pl", polish, "Anna wraca we wtorek.") == ["person"]
+    assert types("en", polish, "She flew to Lisbon.") == ["place"]
+
+
+def test_a_multilingual_pipeline_tags_every_language(tmp_path):
+    model = save_pipeline(tmp_path, "xx", {"Lisbon": "ORG"})
+    assert types("en", model, "She flew to Lisbon.") == ["organization"]
+    assert types("de", model, "Sie flog nach Lisbon.") == ["organization"]
 
 
 def test_an_unknown_pipeline_is_named():

@@ -1,32 +1,44 @@
 """Rebuilds the tagger's weights: python -m training.tagger"""
 
 import argparse
+import json
 from pathlib import Path
 
 from namesakes.text.network import Network
 from namesakes.text.network_tagger import NetworkTagger
+from namesakes.text.tagging import GIVEN_NAMES
 from training.corpus import DATA, MODELS, ROOT
 from training.tagger.agreement import agreement
 from training.tagger.augment import Augmenter
-from training.tagger.labels import reconcile
-from training.tagger.lexicon import build_lexicon, people
+from training.tagger.borrowing import count_types, retype
+from training.tagger.labels import Passage, reconcile
+from training.tagger.lexicon import build_lexicon, given_names, people
 from training.tagger.phrases import Phrases
 from training.tagger.student import Student
 from training.tagger.teachers import SOURCES, labelled, split
 
-_TOKENS = {"en": 60_000_000, "nl": 20_000_000}
+_TOKENS = {"en": 60_000_000, "nl": 30_000_000}
 
 
-def train(lang: str, data: Path, cache: Path, out: Path) -> None:
-    passages = [
+def _passages(lang: str, data: Path, cache: Path) -> list[Passage]:
+    return [
         passage
         for source in SOURCES[lang]
         for paragraph in split(labelled(lang, source, data, cache))[0]
         if (passage := reconcile(paragraph, lang, source))
     ]
-    augmenter = Augmenter(Phrases(lang, passages, people(data)))
+
+
+def train(lang: str, data: Path, cache: Path, out: Path) -> None:
+    passages = _passages(lang, data, cache)
+    borrowed = {}
+    if lang != "en":
+        borrowed = count_types(_passages("en", data, cache))
+        retype(passages, borrowed)
+    phrases = Phrases(lang, passages, people(data))
+    phrases.borrow_names(borrowed)
     student = Student(build_lexicon(lang, data))
-    student.fit(augmenter.documents(passages), _TOKENS[lang])
+    student.fit(Augmenter(phrases).documents(passages), _TOKENS[lang])
     student.save(out / f"{lang}.npz")
 
 
@@ -49,6 +61,8 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=MODELS / "tagger")
     options = parser.parse_args()
     options.cache.mkdir(parents=True, exist_ok=True)
+    options.out.mkdir(parents=True, exist_ok=True)
+    (options.out / GIVEN_NAMES).write_text(json.dumps(given_names(options.data)) + "\n")
     for lang in options.lang or SOURCES:
         train(lang, options.data, options.cache, options.out)
         report(lang, options.data, options.cache, options.out)

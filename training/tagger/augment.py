@@ -5,7 +5,17 @@ from itertools import accumulate
 
 from namesakes.text.network import BEGIN, INSIDE, OUTSIDE, PADDING
 from namesakes.text.tokens import Gap, Tokens, measure_lines
-from training.tagger.labels import OTHER, PERSON, TAG, UNKNOWN, Passage, Token, names_in
+from training.tagger.labels import (
+    ORGANIZATION,
+    OTHER,
+    PERSON,
+    PLACE,
+    TAG,
+    UNKNOWN,
+    Passage,
+    Token,
+    names_in,
+)
 from training.tagger.pages import Pages
 from training.tagger.phrases import Phrases, copy
 
@@ -52,11 +62,30 @@ class Augmenter:
                 continue
             if old.type == PERSON and (last - first > 1 or self._chance(0.15)):
                 new = self._phrases.person(self._random.choice(_FULL_NAMES))
+                if self._phrases.lang == "nl":
+                    new = self._affiliate(new)
             else:
                 new = self._phrases.name(old.type, (last - first > 1) != self._chance(0.15))
+                if self._phrases.lang == "nl" and self._chance(0.04):  # "het Belgische Gent"
+                    new = self._phrases.nationality() + new
             new[0].gap, new[0].opens = old.gap, old.opens
             passage[first:last] = new
         return passage
+
+    def _affiliate(self, person: Passage) -> Passage:
+        """Dutch news has "Ana Ruiz van Philips", "Philips-topman Ana Ruiz" and "Ana Ruiz (CDA)"."""
+        phrases, chance = self._phrases, self._chance
+        employer = phrases.name(ORGANIZATION, chance(0.3))
+        if chance(0.15):
+            return [*person, Token("van", pos=TAG["ADP"]), *employer]
+        if chance(0.1):
+            owner = phrases.name(self._random.choice((ORGANIZATION, PLACE)), False)[0].word
+            (compound, *_) = phrases.named(f"{owner}-{phrases.topic()[-1].word}", OTHER)
+            compound.pos = TAG["NOUN"]
+            return [compound, *person]
+        if chance(0.08):
+            return person + phrases.bracketed(employer)
+        return person
 
     def _roughen(self, passage: Passage) -> Passage:
         chance = self._chance

@@ -52,7 +52,7 @@ def reconcile(paragraph: Paragraph, lang: str, source: str) -> Passage:
     _open_sentences(passage, {bisect_left(tokens.starts, at) for at in paragraph.sentences})
     by_spacy = list(_snapped(tokens, paragraph.spacy_names))
     if lang == "nl":
-        names = list(_dutch_names(passage, by_spacy))
+        names = list(_dutch_names(passage, by_spacy, is_review))
     else:
         by_bert = list(_snapped(tokens, paragraph.bert_names))
         if is_review:
@@ -107,7 +107,8 @@ def _snapped(tokens: Tokens, spans: list[LabelledSpan]) -> Iterator[TypedSpan]:
             last -= 2
         if last - first > 2 and words[first + 1] == "-" and words[first] in ("anti", "pro", "non"):
             first += 2
-        if (span := trim(tokens, first, last)) and not "".join(words[slice(*span)]).islower():
+        span = trim(tokens, first, last)
+        if span and any(map(str.isupper, "".join(words[slice(*span)]))):
             yield *span, _TYPES[label]
 
 
@@ -144,7 +145,9 @@ def _english_names(by_bert: list[TypedSpan], by_spacy: list[TypedSpan]) -> Itera
             yield first, last, kind
 
 
-def _dutch_names(passage: Passage, by_spacy: list[TypedSpan]) -> Iterator[TypedSpan]:
+def _dutch_names(
+    passage: Passage, by_spacy: list[TypedSpan], is_review: bool
+) -> Iterator[TypedSpan]:
     """Dutch capitalises little but names, so a run of capitals that spaCy missed is one too."""
     whole = [
         (first, last, kind)
@@ -159,7 +162,8 @@ def _dutch_names(passage: Passage, by_spacy: list[TypedSpan]) -> Iterator[TypedS
     for at, token in enumerate(passage):
         starts = token.opens or passage[at - 1].word in ":\"'‘“(-.!?..."
         capital = not token.word.islower() and token.word[0].isalpha() and not shouting
-        loud = token.word.isupper() and token.pos != TAG["PROPN"]
+        acronym = not is_review and len(token.word) < 6 and token.pos != TAG["NUM"]
+        loud = token.word.isupper() and token.pos != TAG["PROPN"] and not acronym
         title = token.word.lower().rstrip(".") in _TITLES
         if capital and not loud and not title and (not starts or token.pos == TAG["PROPN"]):
             kinds.setdefault(at, UNKNOWN)

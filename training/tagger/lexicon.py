@@ -41,7 +41,19 @@ def people(data: Path) -> list[str]:
     }
     plain = re.compile(r"[^\W\d_]{2,}(?: [^\W\d_]+(?:['-][^\W\d_]+)?){1,3}")
     noble = re.compile(r"\b(?:of|the|Saint|Pope|King|Queen|Princes?s?|Emperor|Sir|Jr|[IVX]+)\b")
-    return sorted(title for title in titles if plain.fullmatch(title) and not noble.search(title))
+    return sorted(
+        title
+        for title in titles
+        if plain.fullmatch(title)
+        and not noble.search(title)
+        and not title.split()[-1].islower()  # "Ana Ruiz bibliography"
+    )
+
+
+def given_names(data: Path) -> list[str]:
+    """Those of two people or more, less the ones that are short enough to be a word somewhere."""
+    counts = Counter(fold(name.split()[0]) for name in people(data))
+    return sorted(name for name, count in counts.items() if count > 1 and len(name) > 2)
 
 
 def build_lexicon(lang: str, data: Path) -> Lexicon:

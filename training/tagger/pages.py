@@ -3,7 +3,17 @@
 from collections.abc import Callable
 
 from namesakes.text.tokens import Gap
-from training.tagger.labels import ORGANIZATION, OTHER, PERSON, PLACE, PRODUCT, Passage
+from training.tagger.labels import (
+    ORGANIZATION,
+    OTHER,
+    PERSON,
+    PLACE,
+    PRODUCT,
+    TAG,
+    UNKNOWN,
+    Passage,
+    Token,
+)
 from training.tagger.phrases import Phrases
 
 _PERSON_FORMS = {
@@ -32,6 +42,7 @@ _WORDING = {
         "|Rev|Pvt.|Sgt|Pastor|Elder|Miss|Captain|Mayor|Rep.|The Hon|Attorney|Author|Artist|Manager",
         "month": "January|February|March|April|May|June|July|August|September|October|November"
         "|December|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Oct|Nov|Dec|Monday|Friday|Sunday",
+        "joiner": "and|&|at|on|for|in|from",
         "event": "b.|d.|born|Born:|died|Died:|m.|married|was born|Birth:|Updated|on",
         "region": "N.C.|S.C.|N.Y.|N.J.|N.H.|D.C.|B.C.|Calif.|Fla.|Ga.|Va.|Pa.|Mich.|Mo.|Ala.|Tenn."
         "|CA|NY|TX|PA|MA|IL|OH|WA|NC|VA|NSW|ON|UK|USA",
@@ -43,6 +54,7 @@ _WORDING = {
         "title": "dr.|Dr.|prof.|mr.|dhr.|mevr.|Mevrouw|mevrouw|meneer|de heer|Voorzitter|Minister"
         "|minister|premier|burgemeester|trainer|Directeur|Secretaris|woordvoerder",
         "month": "januari|februari|maart|april|mei|juni|juli|augustus|oktober|december|Maandag",
+        "joiner": "en|&|bij|op|voor|in",
         "event": "geb.|geboren|overleden|Geboren:|Bijgewerkt|op",
         "region": "NH|ZH|NL|Gld.|België|Nederland",
     },
@@ -52,6 +64,9 @@ _FIELDS = {
     "introduced": 9,
     "titled": 6,
     "lettered": 3,
+    "subject": 16,
+    "described": 4,
+    "named after": 3,
     "heading": 26,
     "menu": 7,
     "role": 3,
@@ -64,7 +79,10 @@ _FIELDS = {
     "date": 5,
     "link": 2,
 }
-_SEPARATORS = {"\t": 22, ",": 22, " ": 14, "|": 7, "-": 12, ":": 7, "(": 7, ";": 3, ".": 4, "·": 2}
+_SEPARATORS = {
+    **{"\t": 22, ",": 22, " ": 14, "|": 7, "-": 12, ":": 7, "(": 7, ";": 3, ".": 4},
+    **dict.fromkeys("·/>»@–&", 1),
+}
 
 
 class Pages:
@@ -97,11 +115,9 @@ class Pages:
         if separator.isspace():
             cell[0].gap = Gap.TAB if separator == "\t" else Gap.SPACE
             return cell
-        mark = self._phrases.plain(separator)
         if separator == "(":
-            closing = self._phrases.plain(")")
-            cell[0].gap = closing[0].gap = Gap.NONE
-            return mark + cell + closing
+            return self._phrases.bracketed(cell)
+        mark = self._phrases.plain(separator)
         if separator == "," and self._phrases.chance(0.05):
             cell[0].gap = Gap.NONE
         if separator in ",:;.":
@@ -118,6 +134,9 @@ class Pages:
             "introduced": lambda: plain(self._word("lead")) + phrases.person("{given} {surname}"),
             "titled": lambda: plain(self._word("title")) + phrases.name(PERSON, chance(0.8)),
             "lettered": lambda: phrases.person("{given} {surname}") + self._letters(),
+            "subject": self._subject,
+            "described": lambda: self._topic() + phrases.person("{given} {surname}"),
+            "named after": phrases.named_after_someone,
             "heading": self._heading,
             "menu": lambda: plain(self._word("menu")),
             "role": lambda: plain(self._word("title")),
@@ -152,6 +171,27 @@ class Pages:
             token.word = token.word.capitalize()
         return tokens
 
+    def _subject(self) -> Passage:
+        """A page's title, such as "Ana Ruiz Photos"."""
+        phrases, chance = self._phrases, self._phrases.chance
+        kind = phrases.random.choices((PERSON, PLACE, ORGANIZATION), (85, 10, 5))[0]
+        title = phrases.name(kind, kind == PERSON or chance(0.5))
+        if chance(0.1):
+            title.append(Token("'s", Gap.NONE, TAG["PART"]))
+        if chance(0.12):
+            title = self._topic() + title
+        title += self._topic()
+        if chance(0.2):
+            title += phrases.plain(self._word("joiner")) + self._topic()
+        return title
+
+    def _topic(self) -> Passage:
+        tokens = self._phrases.topic()
+        if self._phrases.chance(0.9 if self._phrases.lang == "en" else 0.6):
+            for token in tokens:
+                token.word = token.word.capitalize()
+        return tokens
+
     def _in_region(self, name: Passage) -> Passage:
         phrases = self._phrases
         region = phrases.name(PLACE, False)
@@ -165,7 +205,10 @@ class Pages:
         """A degree, a party or a column's code."""
         random = self._phrases.random
         letters = "".join(random.choices("ABCDFGHJKLMNPQRSTW", k=random.choice((1, 2, 2, 3, 3, 4))))
-        return self._separated(random.choice("  ,\t("), self._phrases.plain(letters))
+        separator, code = random.choice("  ,\t("), self._phrases.plain(letters)
+        if separator == "(":
+            code[0].boundary = UNKNOWN  # a party is a name, a player's position is not
+        return self._separated(separator, code)
 
     def _number(self) -> str:
         random = self._phrases.random

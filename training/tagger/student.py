@@ -118,7 +118,6 @@ class Student:
         def stepped(values: Any) -> Any:
             return np.rint(values / _WEIGHT_STEP) * _WEIGHT_STEP
 
-        path.parent.mkdir(parents=True, exist_ok=True)
         np.savez(
             path,
             keys=self._lexicon.keys,

@@ -105,7 +105,8 @@ def _label(lang: str, texts: Iterator[str]) -> list[Paragraph]:
             for sentence in doc.sents
             if lang == "en" and any(map(_may_be_name, sentence))
         ]
-    worth_asking.sort(key=lambda item: len(item[2]))
+    # Padding costs BERT as much as words do, so a batch holds sentences of one length.
+    worth_asking.sort(key=lambda item: len(_bert()[0].tokenize(item[2])))
     for at in range(0, len(worth_asking), 32):
         batch = worth_asking[at : at + 32]
         answers = _bert_names([text for _, _, text in batch])
