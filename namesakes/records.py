@@ -109,6 +109,7 @@ class Snippet(Struct, omit_defaults=True):
     polarity: Polarity
     aspects: list[str] = []
     score: float = 0.0
+    sureness: list[int] = []  # for each aspect, the percentage chance that the vote is right
 
 
 class Review(Struct, omit_defaults=True):

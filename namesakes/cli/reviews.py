@@ -1,5 +1,6 @@
 """`namesakes reviews`: a product's pros and cons at a glance."""
 
+from collections import Counter
 from math import ceil
 from typing import TYPE_CHECKING, Any
 
@@ -49,7 +50,7 @@ def reviews(
         facets.setdefault(name, []).append(value)
     if quotes is None:
         quotes = 8 if filters["aspect"] else 2
-    with namesakes.open(location) as index:
+    with namesakes.open(location, create=False) as index:
         summary = index.reviews(" ".join(product), facets=facets, quotes=quotes, **filters)
     if as_json:
         print_json(summary)
@@ -79,9 +80,11 @@ def _ask(screen: Screen, summary: "Summary") -> None:
     screen.line(("Which one? Choose with --entity ID.", "bold"))
     shown = summary.products[:_PRODUCTS_SHOWN]
     width = max((len(card.id) for card in shown), default=0)
+    names = Counter(card.name for card in summary.products)
     for card in shown:
         lead = f"{card.id:<{width}} {card.documents:>6,}  "
-        screen.line((lead, "dim"), card.name[: max(screen.width - len(lead) - 2, 30)], indent=2)
+        name = f"{card.name}, {card.label}" if names[card.name] > 1 else card.name
+        screen.line((lead, "dim"), name[: max(screen.width - len(lead) - 2, 60)], indent=2)
     if more := summary.products_total - len(shown):
         screen.line(f"… and {more:,} more", indent=2)
     screen.line()

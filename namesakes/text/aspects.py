@@ -24,6 +24,7 @@ class Thesaurus(Struct):
     names: frozenset[str]
     nouns: dict[str, str]  # a phrase and its aspect
     implied: dict[str, str]  # "heavy": "size"
+    negated: dict[str, str]  # the same, but only beside a negation: "does not work"
     attributes: frozenset[str]
     vague: frozenset[str]
 
@@ -41,6 +42,7 @@ def thesaurus(lang: str) -> Thesaurus:
         names=frozenset([*table["nouns"], *table["implied"]]),
         nouns=own_names | invert(table["nouns"]),
         implied=invert(table["implied"]),
+        negated=invert(table["negated"]),
         attributes=frozenset(table["attributes"].split()),
         vague=frozenset(table["vague"].split()),
     )

@@ -5,8 +5,9 @@ and its maker. Any other name (a hotel, an app, a book) is identified by all its
 """
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from namesakes.text.folding import fold, folded_words, name_key
 
@@ -28,6 +29,7 @@ _VENUES = _words(
 # A name with one of these words is another product than the same name without it.
 _VARIANTS = _words(
     "pro max plus ultra mini lite air xl se fe edge slim mark mk ii iii iv v vi tab note watch gps"
+    " accessory accessories"
     " case cover sleeve charger battery adapter cable strap protector mount dock grip hoes oplader"
 )
 _EXTRAS = re.compile(r" (?:with|w/|met|incl\w*|kit|bundle|package)(?!\w)| \+ | & \d| w/")
@@ -39,6 +41,7 @@ _SPEC = re.compile(
 _CODE = re.compile(r"([a-z]*)(\d(?:.*\d)?)([a-z]*)")
 _HYPHEN = re.compile(r"\b([a-z]{1,3}(?=-[a-z]{0,3}\d)|[a-z]+(?=-[a-z]+\b))-")
 _TAIL = re.compile(r"(?:\(| - |, )([^(),-]+)\)?$")
+_PLACE_IDS = ("businessid", "hotelid", "restaurantid", "placeid", "gmapid", "offeringid")
 _FAMILY = 3  # "DSC-W690" is also sold as "W690", but an "SD500" is no "D500"
 _MOST_KEYS = 24
 _LONGEST_HEAD = 300  # characters; a model code stands well before this
@@ -70,6 +73,29 @@ def same_product(a: str, b: str) -> bool:
     one, other = _plain(a), _plain(b)
     numbers_agree = [w for w in one if w.isdigit()] == [w for w in other if w.isdigit()]
     return "".join(one) == "".join(other) or (sorted(one) == sorted(other) and numbers_agree)
+
+
+def has_model(name: str) -> bool:
+    return any(map(str.isdigit, name)) and _model(name) is not None
+
+
+def branch(name: str, fields: Mapping[str, Any]) -> str:
+    """What tells a hotel or restaurant from the others of its name: its address, else its ID."""
+    if not fields:
+        return ""
+    found = {
+        key: str(fields[column]).strip()
+        for key, column in _branch_columns(tuple(fields))
+        if fields[column] and isinstance(fields[column], str | int)
+    }
+    id = next((found[key] for key in _PLACE_IDS if key in found), "")
+    # Beside a camera's name, an ID is that of one colour or shop.
+    if not id and not _is_venue(name):
+        return ""
+    if "address" in found:
+        return ", ".join(found[key] for key in ("address", "city") if key in found)
+    id = id or found.get("productid", "")
+    return id and f"listing {id}"
 
 
 def product_keys(name: str) -> list[str]:
@@ -106,13 +132,24 @@ def product_words(name: str) -> tuple[str, ...]:
     return tuple(word for word in folded_words(_SPEC.sub(" ", head)) if word not in _COLOURS)
 
 
+@lru_cache(maxsize=64)
+def _branch_columns(columns: tuple[str, ...]) -> list[tuple[str, str]]:
+    keys = (("".join(folded_words(column)), column) for column in columns)
+    return [pair for pair in keys if pair[0] in ("address", "city", "productid", *_PLACE_IDS)]
+
+
+@lru_cache(maxsize=4096)
+def _is_venue(name: str) -> bool:
+    return not _VENUES.isdisjoint(folded_words(_head(name)))
+
+
 def _stands_alone(word: str, maker: bool) -> bool:
     """The query "quality" is not after a Quality Inn, but "apple" may be after an Apple."""
     from wordfreq import zipf_frequency
 
     if len(word) < 2 or word.isdigit():
         return False
-    return not word.isalpha() or zipf_frequency(word, "en") < (4.9 if maker else 4.2)
+    return not word.isalpha() or zipf_frequency(word, "en", "small") < (4.9 if maker else 4.2)
 
 
 def _head(name: str) -> str:
@@ -131,7 +168,7 @@ def _plain(name: str) -> list[str]:
 @lru_cache(maxsize=4096)
 def _model(name: str) -> _Model | None:
     head = re.sub(r"(?<=\w)\+(?!\w)", " plus", _head(name))
-    if not _VENUES.isdisjoint(folded_words(head)):
+    if _is_venue(name):
         return None
     # The code in "Case for Nikon D5200" is the camera's.
     own = _SPEC.sub(" ", _FOR.split(head)[0])

@@ -55,7 +55,7 @@ def test_repeats_and_reviews_without_a_reason_are_reported(index):
 
 def test_a_maker_asks_which_one(index):
     summary = index.reviews("canon")
-    assert [card.documents for card in summary.products] == [6, 1]
+    assert [card.documents for card in summary.products] == [7, 1]
     assert summary.products_total == 2
     assert tally(index.reviews(entity=summary.products[1].id)) == {"screen": (0, 1)}
 
@@ -130,3 +130,58 @@ def test_the_command_filters_and_prints_json(index):
     summary = json.loads(run(index, "sd500", "--facet", "version=1.0", "--json").output)
     assert summary["counted"] == 2
     assert "FIELD=VALUE" in run(index, "--facet", "version").output
+
+
+def test_a_preview_follows_the_query(index):
+    def preview(query):
+        return next(hit.snippet for hit in index.search(query).hits if hit.id == "g")
+
+    assert preview("sd500 photos").text == "The photos are great."
+    assert preview("sd500 flash").text.startswith("The flash is")
+    assert (preview("sd500 flash").kind, preview("sd500 flash").polarity) == (
+        "supporting",
+        "negative",
+    )
+
+
+def test_a_model_named_in_running_text_is_the_reviewed_product(index):
+    [product] = index.reviews("sd500").products
+    named = {m["entity"] for row in index.export() if row["id"] == "i" for m in row["mentions"]}
+    assert named == {product.id}
+
+
+@pytest.mark.parametrize("column", ["business_id", "product_id", "Address"])
+def test_hotels_of_one_name_stay_apart(empty_index, column):
+    for number, branch in enumerate(["12 Elm St", "7 Oak Rd", "12 Elm St"]):
+        row = {"id": str(number), "hotel": "Sleepy Inn", "rating": 5, column: branch}
+        empty_index.add([row | {"text": f"Room {number} was clean."}])
+    products = empty_index.reviews("sleepy inn").products
+    assert [card.documents for card in products] == [2, 1]
+    assert "7 Oak Rd" in products[1].label
+
+
+def test_a_missing_index_is_an_error_and_is_not_made(tmp_path):
+    result = CliRunner().invoke(command, ["--index", str(tmp_path / "typo")])
+    assert isinstance(result.exception, NotFound)
+    assert not (tmp_path / "typo").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "reviews"),
+    [
+        ("review-exports/amazon_2018_FASHION_5.json", 249),
+        ("review-exports/amazon_2023_one_record.jsonl", 1),
+        ("review-exports/amazon_product_nested.json", 181),
+        ("review-exports/datafiniti_electronics.csv", 35),
+        ("review-exports/google_play_scraper.csv", 481),
+        ("review-exports/steam_reviews.jl", 600),
+        ("shop-pages/ikea.com-4f29e8cc.html.gz", 17),
+    ],
+)
+def test_real_files_are_summed_up_with_no_options(shared_data, empty_index, name, reviews):
+    empty_index.add(shared_data / "formats" / name, workers=1)
+    summary = empty_index.reviews()
+    assert summary.total == reviews
+    assert 3 < summary.rating <= 5
+    assert summary.aspects[0].pros or summary.aspects[0].cons
+    assert not [e.name for e in empty_index.store.scan_entities() if "Reviewer_" in e.name]

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from namesakes.text.folding import name_key
-from namesakes.text.products import product_block, product_keys, same_product
+from namesakes.text.products import branch, product_block, product_keys, same_product
 
 SAME = [
     ("Canon PowerShot SD500", "canon powershot sd-500"),
@@ -31,6 +31,7 @@ DIFFERENT = [
     ("Canon EOS 5D Mark II", "Canon EOS 5D Mark III"),
     ("Nikon D5200", "Leather Case for Nikon D5200"),
     ("Nikon D5200", "Nikon D5200 Battery"),
+    ("Canon EOS Rebel T4i", "Canon T4i Accessory Saver Kit"),
     ("Kodak 5MP Digital Camera", "Kodak 10MP Digital Camera"),
     ("Motel 6 Lawrence", "Motel 6 Dallas"),
     ("Super 8 Peoria", "Super 8 Dallas"),
@@ -56,6 +57,13 @@ def test_different_products_stay_apart(one, other):
 
 def test_a_chain_of_hotels_is_not_one_block():
     assert product_block("Motel 6 Lawrence") != product_block("Motel 6 Dallas")
+
+
+def test_only_a_venue_has_branches():
+    fields = {"product_id": "X1", "address": "12 Elm St", "city": "Dallas"}
+    assert branch("Quality Inn", fields) == "12 Elm St, Dallas"
+    assert branch("Starbucks", {"business_id": "X1"}) == "listing X1"
+    assert branch("Flipside Backpack", fields) == ""
 
 
 def test_keys_hold_the_maker_the_line_and_the_code():

@@ -1,4 +1,4 @@
-"""Rebuilds namesakes/models/reviews. Needs torch, transformers and scikit-learn."""
+"""Rebuilds network.npz and ranker.json. Needs torch, transformers and scikit-learn."""
 
 import random
 import tempfile
@@ -10,7 +10,6 @@ from statistics import fmean
 from typing import Any
 
 import click
-import msgspec
 import numpy as np
 import torch
 
@@ -20,7 +19,7 @@ from training.corpus import DATA
 from training.reviews import examples
 from training.reviews.batches import Batch, epoch
 from training.reviews.lexicon import Lexicon
-from training.reviews.ranker import fit_ranker
+from training.reviews.ranker import fit_ranker, write_weights
 from training.reviews.student import Student
 from training.reviews.teacher import teach
 
@@ -73,9 +72,7 @@ def main(data: Path, out: Path, cache: Path, epochs: int) -> None:
     ranker = fit_ranker(network, [*unseen.values()], labels)
     student.fit(mixture(seen + rest * 2 * _REPEATS, 0.4), (0.2, 0.0))
     student.export(out / weights.NETWORK.name)
-    (out / weights.RANKER.name).write_bytes(
-        msgspec.json.format(msgspec.json.encode(ranker)) + b"\n"
-    )
+    write_weights(ranker, out / weights.RANKER.name)
 
 
 def _report(model: str, tested: list[examples.Example], chances: Iterable[Any]) -> None:

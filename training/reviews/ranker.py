@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
@@ -49,6 +51,12 @@ def fit_ranker(network: Network, reviews: Sequence[Row], labels: dict[str, list[
     return Ranker(_fit(verdicts, strength=0.1), weights, key_phrase)
 
 
+def write_weights(weights: msgspec.Struct, path: Path) -> None:
+    unfinished = path.with_suffix(".new")
+    unfinished.write_bytes(msgspec.json.format(msgspec.json.encode(weights)) + b"\n")
+    unfinished.replace(path)
+
+
 def _kind(labelled: list[Any], document: Document, tagged: Tagged, span: Span) -> str:
     start = tagged.starts[span[0]] - document.text_offset
     end = tagged.ends[span[1] - 1] - document.text_offset
@@ -60,7 +68,7 @@ def _key_phrases(rows: list[Row], tagged: list[Tagged], spans: list[list[Span]])
     found = []
     for row, tokens, own in zip(rows, tagged, spans, strict=True):
         finder = PhraseFinder(tokens, row["product"])
-        nouns = [finder.find(span, (), (), judges=False)[0] for span in own]
+        nouns = list(map(finder.nouns, own))
         counts[row["domain"]].add((run for runs in nouns for run in runs), len(tokens.words))
         found += [(counts[row["domain"]], runs) for runs in nouns]
     return np.array([domain.any_key(runs) for domain, runs in found], float)

@@ -20,6 +20,7 @@ from namesakes.indexer.settings import KbVersion, Settings
 from namesakes.records import Chain, Document, Record
 from namesakes.text.language import detect_language
 from namesakes.text.names import display_name
+from namesakes.text.products import branch
 from namesakes.text.tagged import Tagged
 from namesakes.text.tagging import load_tagger
 from namesakes.text.topics import load_topics
@@ -153,7 +154,8 @@ def _finish_chains(tagged: Tagged, drafts: list[Draft], contexts: list[list[int]
 
 def _add_product(record: Record) -> None:
     if (product := record.document.product) and product.strip():
-        record.chains.append(Chain(display_name(product, "product"), "product", reviewed=True))
+        name, which = display_name(product, "product"), branch(product, record.document.meta)
+        record.chains.append(Chain(name, "product", description=which, reviewed=True))
 
 
 def _facets(record: Record, fields: Sequence[str]) -> dict[str, list[str]]:

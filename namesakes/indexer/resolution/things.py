@@ -12,7 +12,7 @@ from namesakes.records import Chain, Entity, Weights
 from namesakes.text.countries import is_nationality
 from namesakes.text.folding import name_key
 from namesakes.text.names import acronyms, is_acronym
-from namesakes.text.products import same_product
+from namesakes.text.products import has_model, same_product
 
 _MAX_CANDIDATES = 8
 _MAX_PRODUCTS = 100
@@ -36,7 +36,10 @@ class Things:
             for _, chain in chains
             if is_acronym(chain.name)
         )
-        wanted.update(name_block(short) for _, chain in chains for short in acronyms(chain.name)[:2])
+        wanted.update(
+            name_block(short) for _, chain in chains for short in acronyms(chain.name)[:2]
+        )
+        wanted.update(reviewed_block(chain.name) for _, chain in chains if has_model(chain.name))
         products = {block for block in wanted if block.startswith("r:")}
         self._blocks: dict[str, list[Entity]] = defaultdict(list)
         self._blocks.update(ledger.in_blocks(wanted - products, _MAX_CANDIDATES))
@@ -48,7 +51,9 @@ class Things:
         found = (
             self._same_product(chain)
             if chain.reviewed
-            else self.same_name(chain) or self._by_short_name(chain, spellings)
+            else self._named_product(placed)
+            or self.same_name(chain)
+            or self._by_short_name(chain, spellings)
         )
         entity, confidence, reason = found or (
             self._ledger.found([placed])[0],
@@ -89,10 +94,23 @@ class Things:
 
     def _same_product(self, chain: Chain) -> Found:
         for entity in self._blocks.get(reviewed_block(chain.name), ()):
-            names = self._ledger.profile(entity).reviewed
+            profile = self._ledger.profile(entity)
+            names, branches = profile.reviewed, profile.descriptions
+            if chain.reviewed and chain.description and chain.description not in branches:
+                continue  # another hotel of the chain
             if chain.name in names or all(same_product(chain.name, name) for name in names):
                 return entity, 0.97, "a review of the same product"
         return None
+
+    def _named_product(self, placed: Placed) -> Found:
+        """A name in running text that spells the review's own product, or any reviewed model."""
+        record, chain = placed
+        own = record.chains[-1]
+        if own.reviewed and same_product(chain.name, own.name):
+            found = self._same_product(own)
+        else:
+            found = self._same_product(chain) if has_model(chain.name) else None
+        return found and (found[0], 0.9, "a spelling of a reviewed product's name")
 
     def _by_short_name(self, chain: Chain, spellings: Collection[str]) -> Found:
         """A short name that the document spells out, or initials that fit one name on the same topics."""

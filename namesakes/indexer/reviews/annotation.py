@@ -1,32 +1,21 @@
 """Reads each review on its own: its verdict, and what each sentence says."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from operator import attrgetter
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import msgspec
-import numpy as np
 
-from namesakes.indexer.reviews import features
-from namesakes.indexer.reviews.clauses import Clause, read_clauses
-from namesakes.indexer.reviews.network import Kind, load_network
-from namesakes.indexer.reviews.notes import Notes, Sentence
-from namesakes.indexer.reviews.opinions import may_judge
+from namesakes.indexer.reviews.notes import Notes, Phrase, Sentence
 from namesakes.indexer.reviews.phrases import PhraseFinder
 from namesakes.indexer.reviews.readability import appeal, heading_length
-from namesakes.indexer.reviews.weights import load_ranker
-from namesakes.records import Document, Polarity, Review, Span
-from namesakes.text.aspects import LANGUAGES
+from namesakes.indexer.reviews.scoring import Score, score_reviews
+from namesakes.indexer.reviews.votes import evidence, weigh
+from namesakes.indexer.reviews.weights import load_voter
+from namesakes.records import Document, Review, Span
 from namesakes.text.tagged import Tagged
 
 _UNDECIDED = 0.6  # log-odds within which a review without stars may be mixed
-
-
-class _Score(NamedTuple):
-    whole: list[float]  # pro, con, mixed, sentiment, helpfulness
-    targets: list[float]
-    tones: list[float]
-    clauses: list[Clause]
 
 
 def annotate_reviews(documents: Sequence[Document], tagged: Sequence[Tagged]) -> list[Review]:
@@ -35,79 +24,44 @@ def annotate_reviews(documents: Sequence[Document], tagged: Sequence[Tagged]) ->
     A review in a language without a model has only the verdict of its stars.
     """
     reviews = [Review(_by_stars(document.rating)) for document in documents]
-    for lang in LANGUAGES:
-        spans = {
-            number: own
-            for number, (document, tokens) in enumerate(zip(documents, tagged, strict=True))
-            if tokens.lang == lang and (own := features.review_spans(document, tokens))
-        }
-        if spans:
-            read = _read(
-                [documents[n] for n in spans], [tagged[n] for n in spans], [*spans.values()]
-            )
-            for number, review in zip(spans, read, strict=True):
-                reviews[number] = review
+    for number, verdict, scores in score_reviews(documents, tagged):
+        document, tokens, review = documents[number], tagged[number], reviews[number]
+        finder, offset = PhraseFinder(tokens, document.product), document.text_offset
+        sentences = [_sentence(tokens, offset, score, finder) for score in scores]
+        if document.rating is None:
+            review.polarity = _by_text(verdict)
+        positive = verdict > 0 if review.polarity == "mixed" else review.polarity == "positive"
+        notes = Notes(tokens.lang, positive, len(tokens.words), sentences, finder.pointed())
+        review.notes = msgspec.msgpack.encode(notes)
     return reviews
 
 
-def _read(
-    documents: list[Document], tagged: list[Tagged], spans: list[list[Span]]
-) -> Iterator[Review]:
-    ranker = load_ranker()
-    batch = features.read_batch(load_network(), documents, tagged, spans)
-    verdicts = features.weigh(features.verdict_features(batch), ranker.verdict).tolist()
-    leanings = list(map(features.leaning, (document.rating for document in documents), verdicts))
-    scores = _score(batch, leanings, tagged[0].lang)
-    for document, tokens, own, verdict in zip(documents, tagged, spans, verdicts, strict=True):
-        finder, offset = PhraseFinder(tokens, document.product), document.text_offset
-        sentences = [
-            _sentence(tokens, offset, span, score, finder)
-            for span, score in zip(own, scores, strict=False)
-            if tokens.starts[span[0]]
-            >= offset  # the title informs the verdict, but is shown anyway
-        ]
-        polarity = _by_text(verdict) if document.rating is None else _by_stars(document.rating)
-        positive = verdict > 0 if polarity == "mixed" else polarity == "positive"
-        notes = Notes(tokens.lang, positive, len(tokens.words), sentences)
-        yield Review(polarity, notes=msgspec.msgpack.encode(notes))
-
-
-def _score(batch: features.Batch, leanings: list[float], lang: str) -> Iterator[_Score]:
-    reading, weights = batch.reading, load_ranker().sentence
-    clauses = read_clauses(load_network(), batch.sentences, reading, lang)
-    supports = [features.support(batch, np.array(leanings), sign, weights) for sign in (1, -1)]
-    columns = [*supports, reading.kinds[:, Kind.MIXED], reading.sentiment, reading.helpfulness]
-    targets, tones = reading.targets.tolist(), reading.tones.tolist()
-    last = 0
-    for number, row in enumerate(np.stack(columns, axis=1).round(3).tolist()):
-        first, last = last, last + len(batch.sentences[number])
-        yield _Score(row, targets[first:last], tones[first:last], clauses.get(number, []))
-
-
-def _sentence(
-    tokens: Tagged, offset: int, span: Span, score: _Score, finder: PhraseFinder
-) -> Sentence:
-    first, last = span
-    pro, con, mixed, sentiment, helpfulness = score.whole
-    words = tokens.words[first:last]
+def _sentence(tokens: Tagged, offset: int, score: Score, finder: PhraseFinder) -> Sentence:
+    first, last = score.span
+    words = finder.words[first:last]
     skipped = heading_length(words)
 
     def in_text(begin: int, end: int) -> Span:
         begin = min(max(begin, skipped), end - 1)
         return tokens.starts[first + begin] - offset, tokens.ends[first + end - 1] - offset
 
-    sides: dict[Polarity, Span] = {}
+    start, end = in_text(0, len(words))
+    nouns = finder.nouns(score.span)
+    sentence = Sentence(start, end, score.pro, score.con, score.mixed, score.sentiment, nouns)
+    if not score.may_judge:
+        return sentence
+    text = tokens.text[start + offset : end + offset]
+    sentence.may_judge = True
+    sentence.appeal = appeal(text, words[skipped:], score.helpfulness, finder.digresses(score.span))
+    sentence.phrases = [
+        Phrase(candidate.aspect, *weigh(load_voter(), judged, side))
+        for candidate, judged, side in evidence(finder, score)
+    ]
     if score.clauses:
         best, worst = (max(score.clauses, key=attrgetter(side)) for side in ("pro", "con"))
-        mixed = max(mixed, best.pro * worst.con)
         if best is not worst:
-            sides = {"positive": in_text(*best[:2]), "negative": in_text(*worst[:2])}
-    start, end = in_text(0, len(words))
-    judges = may_judge(pro, con, mixed)
-    nouns, phrases = finder.find(span, score.targets, score.tones, judges)
-    text = tokens.text[start + offset : end + offset]
-    reads = appeal(text, words[skipped:], helpfulness) if judges else 0.0
-    return Sentence(start, end, pro, con, mixed, sentiment, reads, nouns, phrases, sides)
+            sentence.sides = {"positive": in_text(*best[:2]), "negative": in_text(*worst[:2])}
+    return sentence
 
 
 def _by_stars(rating: float | None) -> Literal["positive", "negative", "mixed"]:

@@ -44,7 +44,8 @@ def choose_snippets(
     for key, record in gone:
         counts[key].remove(record.document.text)
     for key, _, notes in fresh:
-        counts[key].add((run for s in notes.sentences for run in s.nouns), notes.words)
+        nouns = (run for sentence in notes.sentences for run in sentence.nouns)
+        counts[key].add(nouns, notes.words, notes.pointed)
     for key, review, notes in fresh:
         _complete(review, notes, counts[key], method)
     for record in records:

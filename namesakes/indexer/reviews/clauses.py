@@ -13,6 +13,7 @@ _TURNS = frozenset(
 )
 _PAUSES = frozenset([",", ";", "...", ".."])
 _TWO_TONES = 0.5  # log-odds on either side of zero
+_LIST_ITEM = 6  # tokens for each comma, in "Nice pictures, handy size, poor battery"
 _MOST_CLAUSES = 8
 
 
@@ -32,12 +33,12 @@ def read_clauses(
     lowest = np.minimum.reduceat(reading.tones, starts[:-1])
     wavers = (np.minimum(highest, -lowest) > _TWO_TONES).tolist()
     judges = (reading.kinds[:, Kind.PRO :].sum(1) > 0.2).tolist()
-    pieces = [
-        (number, first, last)
-        for number, words in enumerate(sentences)
-        if judges[number] and (wavers[number] or not _TURNS.isdisjoint(words))
-        for first, last in _split(words, at_pauses=wavers[number])
-    ]
+    pieces = []
+    for number, words in enumerate(sentences):
+        if judges[number]:
+            at_pauses = wavers[number] or len(words) <= _LIST_ITEM * words.count(",")
+            if at_pauses or not _TURNS.isdisjoint(words):
+                pieces += [(number, *span) for span in _split(words, at_pauses)]
     if not pieces:
         return {}
     kinds = network.read([sentences[number][a:b] for number, a, b in pieces], lang).kinds

@@ -8,6 +8,7 @@ from itertools import pairwise
 import msgspec
 from msgspec import Struct
 
+from namesakes.indexer.reviews.phrases import POINTERS
 from namesakes.records import Document
 from namesakes.text.aspects import phrase_key
 from namesakes.text.folding import folded_words, name_key
@@ -17,6 +18,8 @@ _MOST_PHRASES = 4000
 _LEAST_SHARE = 0.005  # of a category's reviews
 _LEAST_RATIO = 4.0  # to the general frequency
 _COLLOCATION = 30  # words of a compound meet about this much more often than by chance
+_LEAST_POINTED = 3
+_POINTED_SHARE = 0.15  # of the reviews that use a noun
 _RARE = 1e-7
 
 
@@ -28,11 +31,11 @@ class Counts(Struct, array_like=True):
     words: int = 0
     phrases: dict[str, int] = {}
 
-    def add(self, nouns: Iterable[str], words: int) -> None:
+    def add(self, nouns: Iterable[str], words: int, pointed: Iterable[str] = ()) -> None:
         self.reviews += 1
         self.words += words
         phrases = self.phrases
-        for phrase in {part for run in nouns for part in run_parts(run)}:
+        for phrase in {part for run in nouns for part in run_parts(run)}.union(pointed):
             phrases[phrase] = phrases.get(phrase, 0) + 1
 
     def remove(self, text: str) -> None:
@@ -56,6 +59,13 @@ class Counts(Struct, array_like=True):
     def is_settled(self, compound: str) -> bool:
         """Whether it is a term, such as "lens cap", rather than one reviewer's wording."""
         return self.phrases.get(compound, 0) >= max(3, _LEAST_SHARE * self.reviews)
+
+    def is_product(self, noun: str) -> bool:
+        """Reviewers write "these shoes" of the product, and "the laces" of a part."""
+        if (count := self.phrases.get(noun, 0)) < _LEAST_POINTED:
+            return False
+        pointed = sum(self.phrases.get(f"{pointer} {noun}", 0) for pointer in POINTERS)
+        return pointed >= max(_LEAST_POINTED, _POINTED_SHARE * count)
 
     def any_key(self, nouns: Iterable[str]) -> bool:
         return any(self.is_key(run.rpartition(" ")[2]) for run in nouns)
@@ -98,4 +108,4 @@ def _general(phrase: str, lang: str) -> float:
     first, _, second = phrase.partition(" ")
     if second:
         return _COLLOCATION * _general(first, lang) * _general(second, lang)
-    return float(word_frequency(phrase, lang, minimum=_RARE))
+    return float(word_frequency(phrase, lang, "small", minimum=_RARE))

@@ -9,8 +9,8 @@ class Phrase(Struct, array_like=True):
     """A run of nouns, or a word such as "heavy" that implies an aspect."""
 
     aspect: str
-    target: float  # the probability that it is what the sentence judges
-    tone: float  # the log-odds that its clause is positive
+    judged: float  # the log-odds that the sentence judges it, less the key phrases' share
+    side: float  # the log-odds that it is praised
 
 
 class Sentence(Struct, array_like=True):
@@ -20,9 +20,10 @@ class Sentence(Struct, array_like=True):
     con: float
     mixed: float  # the probability that it holds both
     sentiment: float
-    appeal: float  # how much better or worse it reads as a preview, in log-odds
     nouns: list[str]  # runs of nouns, each a `phrase_key`
-    phrases: list[Phrase]
+    may_judge: bool = False  # if not, the rest is left out
+    appeal: float = 0.0  # how much better or worse it reads as a preview, in log-odds
+    phrases: list[Phrase] = []
     sides: dict[Polarity, Span] = {}  # if it is mixed: the clause that speaks for each
 
 
@@ -31,3 +32,4 @@ class Notes(Struct, array_like=True):
     leans_positive: bool
     words: int
     sentences: list[Sentence]
+    pointed: list[str]  # "this camera"

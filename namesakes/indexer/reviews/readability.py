@@ -1,4 +1,4 @@
-"""How well a sentence reads when it is shown without its review."""
+"""How well a sentence reads when it is shown without its review. Words come in lower case."""
 
 import re
 from collections.abc import Sequence
@@ -17,15 +17,17 @@ _COMFORTABLE = 30  # tokens
 
 def heading_length(words: Sequence[str]) -> int:
     """How many tokens a label such as "Pros:" takes. It tells the polarity, but is not quoted."""
-    if len(words) > 2 and words[1] == ":" and words[0].lower() in _HEADINGS:
+    if len(words) > 2 and words[1] == ":" and words[0] in _HEADINGS:
         return 2 if words[2][0].isalnum() or len(words) == 3 else 3
     return 0
 
 
-def appeal(text: str, words: Sequence[str], helpfulness: float) -> float:
+def appeal(text: str, words: Sequence[str], helpfulness: float, digresses: bool) -> float:
     """A bonus or penalty in log-odds: it decides between sentences that both give a reason."""
     penalty = 0.04 * max(len(words) - _COMFORTABLE, 0)  # rambling
-    if words[0].lower() in _CONNECTIVES:
+    if words[0] in _CONNECTIVES:
+        penalty += 0.4
+    if digresses:
         penalty += 0.4
     if len(words) < 5:
         penalty += 0.3

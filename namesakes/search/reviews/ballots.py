@@ -1,10 +1,10 @@
-"""The parts of a stored `Record` that counting needs.
+"""The parts of a stored `Record` that a summary needs.
 
 Thousands are read for one summary. They are tuples and untracked Structs, because the garbage
 collector would otherwise take longer than the decoding.
 """
 
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 from namesakes.records import Polarity
 
@@ -15,6 +15,7 @@ class Opinion(Struct, gc=False):
     polarity: Polarity
     aspects: tuple[str, ...] = ()
     score: float = 0.0
+    sureness: tuple[int, ...] = ()
 
 
 class _Review(Struct, gc=False):
@@ -24,8 +25,9 @@ class _Review(Struct, gc=False):
 
 class _Document(Struct, gc=False):
     id: str
-    text: Raw  # only its length is used
+    text: str
     title: str = ""
+    url: str | None = None
     date: str | None = None
     product: str | None = None
     rating: float | None = None
@@ -42,6 +44,7 @@ class _Facets(Struct, gc=False, frozen=True):
 
 class Ballot(Struct, gc=False):
     document: _Document
+    lang: str = ""
     review: _Review | None = None  # none if it was replaced since it was found
     facets: _Facets = _Facets()
     chains: tuple[_Chain, ...] = ()

@@ -39,6 +39,6 @@ class Summary(Struct):
     verdicts: dict[str, int]  # positive, mixed, negative
     aspects: list[Aspect]  # most votes first
     aspects_total: int
-    products: list[Card]  # what the counted reviews are of; `documents` is how many of them
+    products: list[Card]  # what the matching reviews are of; `documents` is how many of them
     products_total: int  # above 1, ask which one
     selections: list[str]  # the entities that the reviews are limited to

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
-from functools import lru_cache
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -14,7 +14,7 @@ from namesakes.search.spotting import MOST_CHOICES
 from namesakes.store.protocol import Store
 from namesakes.text.folding import folded_words
 
-_DISTINCTIVE = 80  # bytes from which two people do not write the same by chance
+_DISTINCTIVE = 80  # characters from which two people do not write the same by chance
 
 
 def of_the_products(plan: Plan, ballots: list[Ballot]) -> list[Ballot]:
@@ -28,14 +28,17 @@ def of_the_products(plan: Plan, ballots: list[Ballot]) -> list[Ballot]:
     if not named:
         return ballots
 
-    def is_wanted(ballot: Ballot) -> bool:
-        entity, product = ballot.product, ballot.document.product
+    @cache
+    def is_wanted(entity: str, product: str | None) -> bool:
         if not entity or not product:
             return True
-        return any(entity in ids or (key and key <= _words(product)) for ids, key in named)
+        return any(
+            entity in ids or (key and key <= set(folded_words(product))) for ids, key in named
+        )
 
+    wanted = [ballot for ballot in ballots if is_wanted(ballot.product, ballot.document.product)]
     # A product that is only ever mentioned is asked for like any other word.
-    return list(filter(is_wanted, ballots)) or (ballots if not plan.selections else [])
+    return wanted or (ballots if not plan.selections else [])
 
 
 def distinct(ballots: Iterable[Ballot]) -> list[Ballot]:
@@ -63,8 +66,3 @@ def products(store: Store, ballots: Iterable[Ballot]) -> tuple[list[Card], int]:
     cards = {e.id: replace(card(e), documents=counts[e.id]) for e in entities.values()}
     ranked = sorted(cards.values(), key=lambda choice: (-choice.documents, choice.id))
     return ranked[:MOST_CHOICES], len(ranked) + len(stored) - len(listed)
-
-
-@lru_cache(maxsize=4096)
-def _words(product: str) -> frozenset[str]:
-    return frozenset(folded_words(product))

@@ -29,7 +29,7 @@ def summarise(
     matches = store.find(AllOf((made.query, Facet("polarity", VERDICTS))), DEEPEST, order="newest")
     if not matches.total:
         _check_facets(store, request)
-    found = _read(store, matches.scores)
+    found = store.records_as(matches.scores, Ballot)
     read = [ballot for id in matches.scores if (ballot := found.get(id)) and ballot.review]
     wanted = selection.of_the_products(made, read)
     ballots = selection.distinct(wanted)
@@ -39,8 +39,8 @@ def summarise(
     verdicts = Counter(review.polarity for review in reviews)
     votes = _votes(ballots)
     names = _ranked(votes, side, request.facets.get("aspect", ()))
-    quoter = Quoter(store, quotes)
-    products, products_total = selection.products(store, ballots)
+    quoter = Quoter(found, quotes, every=bool(request.facets.get("aspect")))
+    products, products_total = selection.products(store, wanted)
     unread = matches.total - len(matches.scores)
     return Summary(
         query=request.query,
@@ -71,9 +71,10 @@ def _votes(ballots: Sequence[Ballot]) -> Votes:
     """A review votes once on each side of an aspect, with its best sentence."""
     votes: Votes = {"positive": defaultdict(dict), "negative": defaultdict(dict)}
     for ballot in ballots:
-        for opinion in ballot.review.opinions if ballot.review else ():
+        id = ballot.document.id
+        for opinion in reversed(ballot.review.opinions) if ballot.review else ():
             for aspect in opinion.aspects:
-                votes[opinion.polarity][aspect].setdefault(ballot.document.id, opinion)
+                votes[opinion.polarity][aspect][id] = opinion
     return votes
 
 
@@ -88,18 +89,7 @@ def _ranked(votes: Votes, side: Polarity | None, asked: Collection[str]) -> list
 
 def _aspect(name: str, votes: Votes, side: Polarity | None, quoter: Quoter) -> Aspect:
     pros, cons = votes["positive"][name], votes["negative"][name]
-    return Aspect(
-        name,
-        len(pros),
-        len(cons),
-        quoter.best(name, pros) if side != "negative" else [],
-        quoter.best(name, cons) if side != "positive" else [],
+    quotes = quoter.best(
+        name, pros if side != "negative" else {}, cons if side != "positive" else {}
     )
-
-
-def _read(store, ids):
-    if hasattr(store, "records_as"):
-        return store.records_as(ids, Ballot)
-    import msgspec
-
-    return {i: msgspec.msgpack.decode(b, type=Ballot) for i, b in store._bodies("records", ids)}
+    return Aspect(name, len(pros), len(cons), *quotes)

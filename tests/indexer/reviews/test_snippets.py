@@ -8,6 +8,8 @@ from namesakes.errors import BadRequest
 from namesakes.indexer.annotation.annotator import tag_documents
 from namesakes.indexer.reviews import METHODS, annotate_reviews, choose_snippets
 from namesakes.indexer.reviews.key_phrases import Counts
+from namesakes.indexer.reviews.votes import Judged, Side
+from namesakes.indexer.reviews.weights import load_voter
 from namesakes.records import Document, Record
 
 
@@ -107,6 +109,36 @@ def test_each_aspect_gets_the_polarity_of_its_clause(text, rating):
     assert not {("pictures", "negative"), ("battery", "positive")} & cast
 
 
+@pytest.mark.parametrize(
+    ("text", "aspect"),
+    [
+        ("The quality of the pictures is poor.", "pictures"),
+        ("The internet service is very poor.", "wifi"),
+        ("It does not work.", "reliability"),
+        ("It stopped working after a week.", "reliability"),
+        ("The BATTERY is terrible.", "battery"),
+    ],
+)
+def test_a_complaint_goes_to_its_own_aspect(text, aspect):
+    assert votes(judge(text, 1)) == {(aspect, "negative")}
+
+
+def test_a_complaint_about_another_model_is_no_preview():
+    text = "The focus of my D80 was terrible. The flash is too weak."
+    assert quoted(text, judge(text, 2, product="Nikon D90").snippet) == "The flash is too weak."
+
+
+def test_a_product_known_only_by_its_id_is_no_aspect():
+    texts = ["I love these shoes."] * 3 + ["The shoes are excellent and the laces are strong."]
+    records = annotated([Document("r", t, product="B001", rating=5, lang="en") for t in texts])
+    choose_snippets(records, lambda keys: {}, "learned")
+    assert votes(records[-1].review) == {("lace", "positive")}
+
+
+def test_the_vote_weights_are_in_the_order_of_their_features():
+    assert (tuple(load_voter().judged), tuple(load_voter().side)) == (Judged._fields, Side._fields)
+
+
 def test_the_product_is_no_aspect_of_itself():
     review = judge(
         "This blender is excellent and the blades are very sharp.", 5, product="Acme Blender"
@@ -156,7 +188,7 @@ def test_counts_grow_by_wave_and_shrink_on_removal():
     assert wave([first]).is_key("hinge")
     assert wave([second]).phrases == {"hinge": 2}
     assert wave([], [first]).phrases == {"hinge": 1}
-    assert second.facets == {"polarity": ["negative"], "aspect": ["hinge"]}
+    assert second.facets == {"polarity": ["negative"], "aspect": ["hinge", "quality"]}
 
 
 def test_a_key_phrase_is_rare_elsewhere():
