@@ -36,6 +36,19 @@ def _start_worker(parent: int) -> None:
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 
+def _launch(pool: Executor) -> None:
+    """Its processes inherit a blocked Ctrl-C, so that one cannot break off their imports."""
+    if os.name == "posix":
+        from multiprocessing import resource_tracker
+
+        resource_tracker.ensure_running()  # its first start unblocks the signal
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            pool.submit(int)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 class Workers:
     """`count` defaults to every core. A given executor is used as it is, and left running."""
 
@@ -62,6 +75,7 @@ class Workers:
             )
             self._executor = pool
             self._stop = lambda: pool.shutdown(kill_workers=True)
+            _launch(pool)
 
     def map(
         self,

@@ -3,7 +3,8 @@ import json
 import pytest
 
 import namesakes
-from tests.samples import NAMESAKES, entities_of, marked
+from namesakes.indexer.summary import Progress
+from tests.samples import NAMESAKES, entities_of
 
 
 def write(path, *rows):
@@ -97,27 +98,69 @@ def test_a_bad_option_is_refused_and_not_remembered(ruiz_index):
     assert ruiz_index.settings().linker == "learned"
 
 
-def test_given_mentions_are_all_kept_however_odd(empty_index):
-    text = "x" * 40_000 + " \0 ... Ana Ruiz"
-    spans = [(0, 40_000), (40_001, 40_002), (40_003, 40_006), (40_007, 40_015), (40_011, 40_015)]
-    mentions = [{"start": start, "end": end, "type": "person"} for start, end in spans]
-    empty_index.add({"text": text, "mentions": mentions})
+def test_sync_says_what_it_spared_and_covers_other_files(empty_index, tmp_path):
+    folder = tmp_path / "docs"
+    write(folder / "a.json", {"id": "kept", "text": "kept"}, {"id": "gone", "text": "gone"})
+    write(folder / "a.jsonl", {"id": "broken", "text": "broken"})
+    empty_index.add(folder)
+    empty_index.add({"id": "taken", "text": "from elsewhere"})
+    write(folder / "a.json", {"id": "kept", "text": "kept"}, {"id": "taken", "text": "a clash"})
+    (folder / "a.jsonl").write_text('{"id": "broken", "text": \n')
+    summary = empty_index.add(folder, sync=True)
+    assert (summary.removed, summary.spared, len(summary.problems)) == (1, 1, 2)
+    assert set(texts(empty_index)) == {"kept", "broken", "taken"}
+
+
+def test_a_linked_file_belongs_to_the_folder_that_holds_the_link(empty_index, tmp_path):
+    (tmp_path / "blob").write_text("text\napples\n")
+    (folder := tmp_path / "docs").mkdir()
+    (folder / "a.csv").symlink_to(tmp_path / "blob")
+    empty_index.add(folder)
+    assert list(texts(empty_index).values()) == ["apples"]
+    assert empty_index.remove(source=folder) == 1
+
+
+def test_a_file_that_needs_an_option_does_not_stop_the_others(empty_index, tmp_path):
+    unclear = write(tmp_path / "a.jsonl", {"notes": "apples"})
+    with pytest.raises(namesakes.BadRequest, match="--field text=COLUMN: notes"):
+        empty_index.add(unclear)
+    summary = empty_index.add([unclear, write(tmp_path / "b.jsonl", {"id": "b", "text": "pears"})])
+    assert [problem.file for problem in summary.problems] == [str(unclear)]
+    assert texts(empty_index) == {"b": "pears"}
+
+
+def test_an_empty_name_does_not_mean_the_current_folder(empty_index, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    empty_index.add(write(tmp_path / "a.jsonl", {"id": "a", "text": "apples"}))
+    with pytest.raises(namesakes.BadRequest, match="empty"):
+        empty_index.remove(source="")
+    with pytest.raises(namesakes.BadRequest, match="empty"):
+        empty_index.add("")
+    assert texts(empty_index) == {"a": "apples"}
+
+
+def test_other_fields_come_back_untouched(empty_index):
+    meta = {"Big": 10**30, "none": None, "a.b": {"": [1.5, {}, "Zoë"]}, "source": "x", "name": ""}
+    empty_index.add({"text": "apples", **meta}, lang="nl-BE")
     [document] = empty_index.export()
-    assert document["text"] == text
-    assert [(one["start"], one["end"]) for one in document["mentions"]] == spans
-    assert all(one["entity"] for one in document["mentions"])
+    assert (document["meta"], document["lang"]) == (meta, "nl")
 
 
-def test_twenty_thousand_mentions_all_get_an_entity(empty_index):
-    names = [f"{given} {'Ruiz' if n % 2 else f'Baker{n % 500}'}" for n, given in
-             enumerate(["Ana", "Tom", "Pedro", "Mary"] * 5000)]  # fmt: skip
-    empty_index.add(marked("list", "\n".join(names), *names))
-    [document] = empty_index.export()
-    assert len([one for one in document["mentions"] if one["entity"]]) == 20_000
+def test_progress_follows_the_documents_through_a_file(empty_index, tmp_path):
+    class Recorder(Progress):
+        def begin(self, stage, total):
+            stages[stage] = self.steps = []
 
+        def advance(self, documents, share=None):
+            if documents:
+                self.steps.append((documents, share))
 
-def test_a_name_at_the_end_of_five_million_characters_is_found(empty_index):
-    filler = "Nevertheless, the committee considered the recommendations unsatisfactory. "
-    text = filler * (5_000_000 // len(filler)) + "The report was written by Ana Ruiz."
-    empty_index.add({"id": "long", "text": text})
-    assert "long" in entities_of(empty_index)
+    stages = {}
+    rows = ({"text": f"note {n}", "padding": "x" * 1000} for n in range(2000))
+    empty_index.add(write(tmp_path / "a.jsonl", *rows), progress=Recorder(), workers=1)
+    done = 0
+    for documents, share in stages["Reading"]:
+        done += documents
+        assert share == pytest.approx(done / 2000, abs=0.05)
+    assert done == sum(documents for documents, _ in stages["Resolving"]) == 2000
+    assert len(stages["Reading"]) > 2

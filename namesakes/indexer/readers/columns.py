@@ -1,5 +1,6 @@
 """Which column is which."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
@@ -15,7 +16,7 @@ _HEADINGS = {
     "title": "title headline heading subject titel kop titre titlerendered",
     "text": "text body content fulltext articlebody bodytext plaintext maintext article story "
     "review comment message transcript tekst inhoud recensie texte contentrendered selftext "
-    "contents feedback description abstract snippet comments reviews",
+    "reviewfull contents feedback description abstract snippet comments reviews",
     "url": "url link permalink href uri weburl sourceurl pageurl canonicalurl",
     "date": "date datum published datepublished publisheddate publishdate publicationdate pubdate "
     "publishedat publishedon unixreviewtime created createdat createddate datecreated createdutc "
@@ -30,10 +31,18 @@ _THINGS += ["place", "listing", "company"]
 _VOTES = ["recommended", "votedup", "dorecommend", "recommend", "recommendedind", "liked", "thumbs"]
 # In other tables these mean other things: a post's score, a meeting's time, an article's summary.
 _REVIEW_HEADINGS = {
-    "title": ["summary"],
-    "date": ["at", "time", "timestampcreated"],
-    "rating": ["overall", "score", "reviewerscore", "bubblerating", "beoordeling", *_VOTES],
-    "product": [thing + end for thing in _THINGS for end in ("name", "title", "")]
+    "title": ["summary", "titlereview"],
+    "date": ["at", "time", "timestampcreated", "submitdateandtime", "dateofreview"],
+    "rating": [
+        "overall",
+        "score",
+        "reviewerscore",
+        "bubblerating",
+        "ratingreview",
+        "beoordeling",
+        *_VOTES,
+    ],
+    "product": [thing + end for thing in _THINGS for end in ("name", "infoname", "title", "")]
     + ["productinfoname", "parentname", "parenttitle", "parentproduct", "parentproductname"],
 }
 _PRODUCT_IDS = ["asin", "parentasin", "asins", "sku", "productinfoproductid", "gmapid"]
@@ -44,6 +53,11 @@ _REVIEWERS = ("user", "author", "reviewer", "profile", "customer")
 _REVIEW_PREFIXES = ("reviews", "review")
 _WRAPPERS = ("article", "post", "document", "doc", "news", "page", "source", "fields", "data")
 _KNOWN = {heading for headings in _HEADINGS.values() for heading in headings.split()}
+_NOTE = re.compile(r"(?<=[^\s(\[]) ?[(\[](?!column \d)[^()\[\]]{0,30}[)\]]$")  # "Stars (1-5)"
+_STATED_SCALE = re.compile(r"(?:out of|/|\b[01] ?(?:[-–]|to)) ?(\d+)[a-z ]*[)\]]$", re.IGNORECASE)
+_ENDS_LIKE_TEXT = re.compile(
+    r"[\W_](?i:review|text|body|comments?|feedback)$|[a-z](?:Review|Text|Body)$"
+)
 
 
 class NoTextColumn(BadRequest):
@@ -51,7 +65,7 @@ class NoTextColumn(BadRequest):
 
 
 def is_heading(name: str) -> bool:
-    key = column_key(name)
+    key = column_key(_NOTE.sub("", name))
     return key in _KNOWN or key.removeprefix("reviews").removeprefix("review") in _KNOWN
 
 
@@ -76,6 +90,8 @@ def map_columns(
     keys: dict[str, Path] = {}
     for path in sorted(paths, key=len):
         keys.setdefault(column_key("".join(path)), path)
+    for path in paths:
+        keys.setdefault(column_key(_NOTE.sub("", "".join(path))), path)
 
     def take(field: str, headings: list[str], prefixes: tuple[str, ...] = ("",)) -> None:
         if field not in mapping and field not in given:
@@ -88,11 +104,14 @@ def map_columns(
     for prefixes in _REVIEW_PREFIXES, ("", *_WRAPPERS):
         for field, headings in _HEADINGS.items():
             take(field, headings.split(), prefixes)
+    if required and len(alike := [p for p in paths if _ENDS_LIKE_TEXT.search(p[-1])]) == 1:
+        take("text", [column_key("".join(alike[0]))])  # "Customer Review", "tweet_text"
     text = column_key("".join(mapping.get("text", ())))
     reviews = (
         "rating" in mapping
         or "product" in mapping
         or text.startswith(("review", "recensie"))
+        or (text.endswith("review") and not text.endswith("preview"))
         or any(key in _SIGNS_OF_REVIEWS or key.startswith(_SAID_OF_REVIEWS) for key in keys)
     )
     if reviews:
@@ -117,6 +136,12 @@ def is_vote(path: Path) -> bool:
     return column_key("".join(path)).endswith(tuple(_VOTES))
 
 
+def stated_scale(path: Path) -> float | None:
+    """10 for "Rating (out of 10)" and "Stars (1-10)"."""
+    found = _STATED_SCALE.search(path[-1])
+    return float(found[1]) if found else None
+
+
 def _named(paths: Collection[Path], field: str, name: str) -> Path:
     exact = (path for path in paths if ".".join(path) == name)
     close = (path for path in paths if column_key("".join(path)) == column_key(name))
@@ -126,7 +151,7 @@ def _named(paths: Collection[Path], field: str, name: str) -> Path:
 
 
 def _list(paths: Collection[Path]) -> str:
-    names = [".".join(path)[:60] for path in paths]
+    names = [".".join(path)[-60:] for path in paths]
     return ", ".join(names[:60]) + (" …" if len(names) > 60 else "")
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from namesakes.indexer.readers.columns import is_text_heading
+from namesakes.indexer.readers.plain import with_newlines
 from namesakes.text.tables import JSON_SUFFIXES, is_json
 from namesakes.text.tables.delimited import find_separator
 from namesakes.text.tables.encoding import decode
@@ -84,10 +85,10 @@ def kind_of(file: File, is_column: Callable[[str], bool]) -> str:
         return named
     if found or named:
         return found or ("rows" if named == "workbook" else named or "")
-    text = decode(file.head[:8192])
+    text = with_newlines(decode(file.head[:8192]))
     if is_json(file):
         return "rows"
-    top = re.split(r"\r?\n\r?\n", text, maxsplit=1)[0]
+    top = text.partition("\n\n")[0]
     headers = {header.lower() for header in _MAIL_HEADER.findall(top)}
     if text.startswith("From ") and len(headers) > 1:
         return "mbox"

@@ -98,7 +98,9 @@ class _Table:
         if columns.map_columns(self.paths, self.options.fields) != (self.mapping, self.reviews):
             return False
         if rating and not self.options.rating_scale:
-            self.scale = find_scale(ratings, columns.is_vote(rating))
+            self.scale = columns.stated_scale(rating) or find_scale(
+                ratings, columns.is_vote(rating)
+            )
         if not self.order and len(shown := orders.keys() & {"dmy", "mdy"}) == 1:
             self.order = shown.pop()
         if not self.order and "either" in orders:

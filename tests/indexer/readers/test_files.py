@@ -83,8 +83,10 @@ def test_text_or_table(read):
     assert read("b.txt", "id\ttext\n1\tZoë\n".encode("utf-16")).each("text") == ["Zoë"]
 
 
-def test_markdown(read):
-    (document,) = read("a.md", "---\ndate: 2019-03-04\n---\n# Bridge\n\nWords").documents
+@pytest.mark.parametrize("line_end", ["\n", " \r\n"])
+def test_markdown(read, line_end):
+    lines = ["---", "date: 2019-03-04", "---", "# Bridge", "", "Words"]
+    (document,) = read("a.md", line_end.join(lines)).documents
     assert (document.title, document.date) == ("Bridge", "2019-03-04")
 
 
@@ -134,12 +136,29 @@ def test_mail_with_attachments(read):
     assert [position for position, _ in found.problems] == ["attachment 2-x.bin"]
 
 
-def test_a_mailbox(read):
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_mailbox(read, line_end):
     message = "From a@example.org Mon Mar  4 10:00:00 2019\n"
     message += "From: a@example.org\nSubject: {}\n\n>From here\nFrom there\n\n"
-    found = read("Inbox", message.format("One") + message.format("Two"))
+    found = read("Inbox", (message.format("One") + message.format("Two")).replace("\n", line_end))
     assert found.each("title") == ["One", "Two"]
     assert found.each("text") == ["From here\nFrom there"] * 2
+
+
+def test_a_message_keeps_its_id_when_it_is_marked_as_read(read):
+    message = "From a@example.org Mon Mar  4 10:00:00 2019\nSubject: Hello\n{}\n{}\n"
+    new, seen, other = (
+        read("a.mbox", message.format(*parts)).each("id")
+        for parts in (("", "Status: good"), ("Status: RO\n", "Status: good"), ("", "Status: bad"))
+    )
+    assert new == seen != other
+
+
+def test_a_parser_that_fails_costs_one_document(read, monkeypatch):
+    monkeypatch.setattr("namesakes.indexer.readers.parsing.parse_plain", lambda raw: 1 / 0)
+    found = read("a.zip", zipped({"a.txt": "one", "b.html": "<p>two"}))
+    assert found.each("text") == ["two"]
+    assert "cannot be parsed" in found.problems[0][1]
 
 
 def test_members_of_an_archive_take_its_source(read, tmp_path):

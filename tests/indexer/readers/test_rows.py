@@ -130,3 +130,43 @@ def test_options_supply_what_rows_lack(convert):
         ("x-1", "Given", "nl"),
         ("x-2", "Own", "en"),
     ]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        {"id": {"0": "a1", "1": "a2"}, "text": {"0": "one", "1": "two"}},
+        {"columns": ["id", "text"], "index": [0, 1], "data": [["a1", "one"], ["a2", "two"]]},
+        {"a1": {"text": "one"}, "a2": {"text": "two"}},
+    ],
+    ids=["pandas", "pandas split", "by ID"],
+)
+def test_a_table_in_one_object(read, table):
+    found = read("a.json", json.dumps(table))
+    assert [(d.id, d.text, d.meta) for d in found.documents] == [
+        ("a1", "one", {}),
+        ("a2", "two", {}),
+    ]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '{"asin": "Ritz", "reviewerName": "Bo", "reviewText": "Quiet", "overall": 4.0}',
+        '{"business_id": "Ritz", "user_id": "Bo", "text": "Quiet", "stars": 4}',
+        '{"Reviews": [{"Ratings": {"Overall": "4.0"}, "Author": "Bo", "Content": "Quiet"}],'
+        ' "HotelInfo": {"Name": "Ritz"}}',
+        '{"text": "Quiet", "rating": 4, "user": {"name": "Bo"}, "placeInfo": {"name": "Ritz"}}',
+        "restaurant_name,rating_review,review_preview,review_full\nRitz,4,Q,Quiet",
+        "Item Name,Stars (1-5),Customer Review,Customer Name\nRitz,4,Quiet,Bo",
+        "Business;Rating (out of 20);Comments\nRitz;16;Quiet",
+    ],
+)
+def test_review_exports_of_other_makers(read, content):
+    [review] = read("export.csv", content).documents
+    assert (review.product, review.rating, review.content) == ("Ritz", 4, "Quiet")
+
+
+def test_two_columns_that_could_be_the_text_are_not_guessed_at(read):
+    with pytest.raises(BadRequest, match="Positive Review, Negative Review"):
+        read("a.csv", "Positive Review,Negative Review\nQuiet,Small")
