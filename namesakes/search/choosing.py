@@ -3,15 +3,16 @@
 from collections import Counter
 from math import sqrt
 
-from namesakes.records import Chain, Entity, Record
+from namesakes.records import Entity
 from namesakes.search.cards import canonical, stored_ids
 from namesakes.search.highlighting import Highlighter
+from namesakes.search.outlines import ChainOutline, Outline
 from namesakes.search.plans import BEST, Plan
 from namesakes.search.spotting import Spot
 from namesakes.search.topics import cosine, topic_model
 from namesakes.store.derived import GOOD_EVIDENCE
 from namesakes.store.query import AllOf, Mentions
-from namesakes.text.folding import name_key
+from namesakes.text.folding import fold
 from namesakes.text.names import lookup_keys
 from namesakes.text.terms import content_stems
 
@@ -56,7 +57,7 @@ def _is_filtered_out(plan: Plan) -> bool:
 
 
 def _by_documents(
-    plan: Plan, name: Spot, words: str, records: list[Record], total: int
+    plan: Plan, name: Spot, words: str, records: list[Outline], total: int
 ) -> tuple[Entity, str] | None:
     entities = entities_in(plan, name, records)
     found: Counter[str] = Counter()
@@ -89,7 +90,7 @@ def _by_documents(
     return best, f"this one has {kept:,} of the {total:,} documents that match “{words}”"
 
 
-def entities_in(plan: Plan, name: Spot, records: list[Record]) -> dict[str, Entity]:
+def entities_in(plan: Plan, name: Spot, records: list[Outline]) -> dict[str, Entity]:
     """By stored ID, the name's entities in these records, be they past the first hundred."""
     listed = plan.narrowed.get(name.key, name.entities)
     known = {id: entity for entity in listed for id in stored_ids([entity])}
@@ -100,19 +101,20 @@ def entities_in(plan: Plan, name: Spot, records: list[Record]) -> dict[str, Enti
     return entities
 
 
-def _unlisted(plan: Plan, name: Spot, chains: list[Chain]) -> dict[str, Entity]:
+def _unlisted(plan: Plan, name: Spot, chains: list[ChainOutline]) -> dict[str, Entity]:
     last_word = name.key.rpartition(" ")[2]
     likely = {
         chain.entity
         for chain in chains
-        if last_word in name_key(chain.name) and name.key in lookup_keys(chain.name, chain.type)
+        if last_word in fold(chain.name).replace("'", "")
+        and name.key in lookup_keys(chain.name, chain.type)
     }
     return {id: e for id, e in canonical(plan.store, likely).items() if name.key in e.keys}
 
 
-def _in_context(highlighter: Highlighter, record: Record, chain: Chain) -> bool:
+def _in_context(highlighter: Highlighter, record: Outline, chain: ChainOutline) -> bool:
     content = record.document.content
-    return any(highlighter.find(content, *span, most=1) for span in chain.context[:20])
+    return any(any(highlighter.scan(content, *span)) for span in chain.context[:20])
 
 
 def _describes(entity: Entity, words: str) -> bool:

@@ -1,10 +1,13 @@
 """Which entity each name in a document was given and why, and the doubtful cases."""
 
+from typing import cast
+
 from msgspec.structs import replace
 
 from namesakes.errors import NotFound
 from namesakes.records import Chain, Entity, Record
 from namesakes.search.cards import canonical, card, stored_ids
+from namesakes.search.outlines import outlines
 from namesakes.search.previews import Previewer
 from namesakes.search.profiles import namesakes_of
 from namesakes.search.results import Decision, DocumentView, Doubt, Place
@@ -41,15 +44,22 @@ def doubtful(store: Store, limit: int, offset: int) -> list[Doubt]:
     """The least confident decisions first."""
     # The n most doubtful chains all lie within the n most doubtful documents.
     ids = list(store.find(AllOf(), offset + limit, order="doubt").scores)
-    records = store.records(ids)
+    found = outlines(store, ids)
     unsure = [
-        (records[id], chain)
-        for id in ids
-        if id in records
-        for chain in records[id].chains
-        if is_decision(chain) and chain.confidence < _SURE
+        (chain.confidence, rank, at)
+        for rank, id in enumerate(ids)
+        if id in found
+        for at, chain in enumerate(found[id].chains)
+        if chain.confidence < _SURE and is_decision(cast(Chain, chain))
     ]
-    page = sorted(unsure, key=lambda pair: pair[1].confidence)[offset : offset + limit]
+    wanted = [(ids[rank], at) for _, rank, at in sorted(unsure)[offset : offset + limit]]
+    records = store.records({id for id, _ in wanted})
+    page = [
+        (records[id], chain)
+        for id, at in wanted
+        if id in records
+        for chain in records[id].chains[at : at + 1]
+    ]
     entities = canonical(store, {chain.entity for _, chain in page})
     return [
         Doubt(

@@ -1,8 +1,9 @@
 """Matching records as hits."""
 
-from namesakes.records import Entity, Record
+from namesakes.records import Entity
 from namesakes.search.cards import canonical, card, stored_ids
 from namesakes.search.choosing import entities_in
+from namesakes.search.outlines import Outline
 from namesakes.search.plans import Plan
 from namesakes.search.previews import Previewer
 from namesakes.search.results import Hit, Preview
@@ -34,12 +35,12 @@ def hits_of(plan: Plan, scores: dict[str, float]) -> list[Hit]:
     return hits
 
 
-def _most_mentioned(record: Record) -> list[str]:
+def _most_mentioned(record: Outline) -> list[str]:
     chains = sorted(record.chains, key=lambda chain: -len(chain.mentions))
     return [chain.entity for chain in chains[:_MOST_ENTITIES]]
 
 
-def _hit(plan: Plan, record: Record, asked: dict[str, Entity], score: float) -> Hit:
+def _hit(plan: Plan, record: Outline, asked: dict[str, Entity], score: float) -> Hit:
     document = record.document
     about = {asked[c.entity].id: asked[c.entity] for c in record.chains if c.entity in asked}
     snippet, counter_snippet = _previews(plan, record, asked)
@@ -63,7 +64,7 @@ def _hit(plan: Plan, record: Record, asked: dict[str, Entity], score: float) -> 
 
 
 def _previews(
-    plan: Plan, record: Record, asked: dict[str, Entity]
+    plan: Plan, record: Outline, asked: dict[str, Entity]
 ) -> tuple[Preview, Preview | None]:
     chains = [chain for chain in record.chains if chain.entity in asked]
     words = [term.text for term in plan.words if record.lang not in term.stop_word_in]

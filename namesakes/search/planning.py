@@ -1,6 +1,6 @@
 """From a request to a plan: parse, spot names, narrow their choices, and choose."""
 
-from namesakes.records import Entity, Record
+from namesakes.records import Entity
 from namesakes.search.cards import required
 from namesakes.search.choosing import choose
 from namesakes.search.parsing import parse
@@ -8,7 +8,7 @@ from namesakes.search.plans import Plan
 from namesakes.search.request import Request
 from namesakes.search.spotting import Spot, spot_names
 from namesakes.store.derived import professions
-from namesakes.store.protocol import DEEPEST, Store
+from namesakes.store.protocol import Store
 
 MOST_FILTERED = 2000  # how many of a name's entities a filter looks at
 
@@ -26,13 +26,6 @@ def plan(store: Store, request: Request) -> Plan:
     if request.choose and not request.unassigned:
         choose(made)
     return made
-
-
-def matching_records(store: Store, request: Request, most: int) -> tuple[int, list[Record]]:
-    """How many documents a search finds, and the best of them."""
-    made = plan(store, request)
-    matches = store.find(made.query, min(most, DEEPEST), order=made.order)
-    return matches.total, made.records(list(matches.scores))
 
 
 def long_list(store: Store, name: Spot) -> list[Entity]:

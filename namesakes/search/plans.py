@@ -4,8 +4,9 @@ from itertools import islice
 
 from msgspec import Struct
 
-from namesakes.records import Entity, Record
+from namesakes.records import Entity
 from namesakes.search.cards import stored_ids
+from namesakes.search.outlines import Outline, outlines
 from namesakes.search.parsing import Term
 from namesakes.search.request import Request
 from namesakes.search.spotting import Spot
@@ -27,7 +28,7 @@ class Plan(Struct):
     selections: list[Entity]
     narrowed: dict[str, list[Entity]] = {}  # by key: the choices left by a type or profession
     words_optional: bool = False
-    _records: dict[str, Record] = {}
+    _records: dict[str, Outline] = {}
     _best: dict[Query, Matches] = {}
 
     @property
@@ -81,10 +82,10 @@ class Plan(Struct):
         best = self._best[query]
         return Matches(best.total, dict(islice(best.scores.items(), offset, offset + limit)))
 
-    def records(self, ids: list[str]) -> list[Record]:
+    def records(self, ids: list[str]) -> list[Outline]:
         """Those that still exist. Choosing and previewing mostly read the same ones."""
         if unread := [id for id in ids if id not in self._records]:
-            self._records.update(self.store.records(unread))
+            self._records.update(outlines(self.store, unread))
         return [self._records[id] for id in ids if id in self._records]
 
     def _meaning(self, name: Spot) -> list[Query]:

@@ -1,10 +1,14 @@
 """The one sentence that shows why a document was found."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import islice
 
-from namesakes.records import Chain, Record, Review, Snippet, Span
-from namesakes.search.highlighting import Found, Highlighter
+from namesakes.records import Review, Snippet, Span
+from namesakes.search.highlighting import MOST_FOUND, Found, Highlighter
+from namesakes.search.outlines import AnyChain, AnyRecord
 from namesakes.search.results import Preview, PreviewKind
 from namesakes.text.aspects import aspect_names
 
@@ -18,15 +22,19 @@ _SENTENCE_END = re.compile(r"(?<=[^\W_]{3})[.!?][\"”’)]*\s+|[。！？]|\n\s
 class Previewer:
     """Previews of one record for one query."""
 
-    def __init__(self, record: Record, words: Sequence[str], names: Sequence[str] = ()) -> None:
+    def __init__(self, record: AnyRecord, words: Sequence[str], names: Sequence[str] = ()) -> None:
         self._record = record
         self._content = record.document.content
         self._words = Highlighter(words, record.lang)
         # "photos" finds the opinion on "pictures".
         self._meant = {name for word in words if record.review for name in aspect_names(word)}
-        self._all = Highlighter([*words, *names], record.lang)
+        self._asked = [*words, *names]
 
-    def of_chains(self, chains: Sequence[Chain]) -> Preview:
+    @cached_property
+    def _all(self) -> Highlighter:
+        return Highlighter(self._asked, self._record.lang)
+
+    def of_chains(self, chains: Sequence[AnyChain]) -> Preview:
         """The best sentence of their r-contexts."""
         mentions = [span for chain in chains for span in chain.mentions]
         sentences = {span for chain in chains for span in chain.context[:_SENTENCES_READ]}
@@ -34,17 +42,25 @@ class Previewer:
             return self.of_keywords()
         if not sentences:
             return self._cut(self._around(*mentions[0]), "keyword", self._words, mentions)
-        best = max(sorted(sentences), key=lambda span: self._worth(span, chains))
+        best = min(sentences)
+        if len(sentences) > 1:
+            starts = [sorted(start for start, _ in chain.mentions) for chain in chains]
+            best = max(sorted(sentences), key=lambda span: self._worth(span, chains, starts))
         return self._cut(best, "context", self._words, mentions)
 
     def of_keywords(self) -> Preview:
         """The passage with most of the words; else the opening."""
         opening = self._record.document.text_offset
-        found = self._all.find(self._content, opening)
-        if not found:
-            return self._cut((opening, len(self._content)), "keyword", self._all)
-        densest = max(range(len(found)), key=lambda at: _variety(found[at : at + 8]))
-        return self._cut(self._around(*found[densest][:2]), "keyword", self._all)
+        near: list[Found] = []
+        best, most = None, 0
+        for word in islice(self._all.scan(self._content, opening), MOST_FOUND):
+            near = [*(one for one in near if word.end - one.start < LENGTH - _LEAD), word]
+            if (variety := len({one.token for one in near})) > most:
+                best, most = near[0], variety
+                if most == len(self._all.tokens):
+                    break
+        span = self._around(best.start, best.end) if best else (opening, len(self._content))
+        return self._cut(span, "keyword", self._all)
 
     def of_review(
         self, review: Review, aspects: Sequence[str], polarities: Sequence[str]
@@ -81,10 +97,11 @@ class Previewer:
         preview.polarity, preview.aspects = snippet.polarity, snippet.aspects
         return preview
 
-    def _worth(self, span: Span, chains: Sequence[Chain]) -> float:
+    def _worth(self, span: Span, chains: Sequence[AnyChain], starts: list[list[int]]) -> float:
+        """`starts` holds where each chain's mentions start, in order."""
         start, end = span
         asked = len({word.token for word in self._words.find(self._content, start, end)})
-        named = sum(any(start <= at < end for at, _ in chain.mentions[:200]) for chain in chains)
+        named = sum(bisect_left(places, start) < bisect_left(places, end) for places in starts)
         sentence = self._content[start : min(end, start + 2 * LENGTH)]
         described = any(chain.description and chain.description in sentence for chain in chains)
         in_full = any(" " in chain.name and chain.name in sentence for chain in chains)
@@ -120,10 +137,6 @@ class Previewer:
         lead = "… " if start > first else ""
         highlights = [(a + len(lead), b + len(lead)) for a, b in highlights]
         return Preview(f"{lead}{text}{' …' if end < last else ''}", kind, None, highlights)
-
-
-def _variety(found: list[Found]) -> int:
-    return len({word.token for word in found if word.end - found[0].start < LENGTH - _LEAD})
 
 
 def _shortened(content: str, span: Span, marks: list[Span]) -> Span:

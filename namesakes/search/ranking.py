@@ -1,5 +1,7 @@
 """The order of the hits."""
 
+from collections.abc import Iterable
+
 from namesakes.records import Record
 from namesakes.search.cards import stored_ids
 from namesakes.search.plans import Plan
@@ -17,7 +19,7 @@ def ranked(plan: Plan, limit: int, offset: int) -> Matches:
         return plan.find(plan.query, limit, offset)
     matches = plan.find(plan.query, max(_REORDERED, offset + limit))
     ids = list(matches.scores)
-    fits = _topic_fits(plan, plan.records(ids[:_REORDERED]))
+    fits = _topic_fits(plan, plan.store.records(ids[:_REORDERED]).values())
     # A share of the best score, so that scores go on falling down the list.
     best = max(matches.scores.values(), default=0.0) or 1.0
     scores = {id: score + best * fits.get(id, 0.0) for id, score in matches.scores.items()}
@@ -25,7 +27,7 @@ def ranked(plan: Plan, limit: int, offset: int) -> Matches:
     return Matches(matches.total, {id: scores[id] for id in ids[offset : offset + limit]})
 
 
-def _topic_fits(plan: Plan, records: list[Record]) -> dict[str, float]:
+def _topic_fits(plan: Plan, records: Iterable[Record]) -> dict[str, float]:
     model = topic_model(plan.store)
     asked = model.vector(" ".join(term.text for term in plan.words)) if model else {}
     chosen = set(stored_ids(plan.selections))

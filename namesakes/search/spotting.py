@@ -64,6 +64,17 @@ class Spot(Struct):
         return AnyOf((Text(self.key, slop=1), Text(turned)))
 
 
+class _Cover(Struct):
+    """Names that do not overlap."""
+
+    words: int
+    end: int
+    spots: list[Spot]
+
+    def worth(self) -> tuple[int, int]:
+        return self.words, -len(self.spots)
+
+
 def spot_names(store: Store, terms: list[Term], selected: Sequence[Entity] = ()) -> list[Spot]:
     """The names in order of appearance. Longer ones, and those of a selected entity, go first."""
     runs = [(run, list(_keys(run))) for run in _runs(terms)]
@@ -74,8 +85,8 @@ def spot_names(store: Store, terms: list[Term], selected: Sequence[Entity] = ())
         known = sorted((key for key in keys if key in counts), key=lambda key: key not in wanted)
         if known:
             found.append(Spot(run, known[0], counts[known[0]]))
-    cover = _fullest_cover(found)
-    found.sort(key=lambda s: (s.key not in wanted, s not in cover, -len(s.terms), -len(s.key)))
+    cover = set(map(id, _fullest_cover(found)))
+    found.sort(key=lambda s: (s.key not in wanted, id(s) not in cover, -len(s.terms), -len(s.key)))
 
     spots: list[Spot] = []
     taken: set[Term] = set()
@@ -144,16 +155,14 @@ def _fullest_cover(found: list[Spot]) -> list[Spot]:
 
     In "george clinton new york" they are two, even if something is called "Clinton, New York".
     """
-    covers: list[list[Spot]] = [[]]
-
-    def worth(cover: list[Spot]) -> tuple[int, int]:
-        return sum(len(spot.terms) for spot in cover), -len(cover)
-
+    covers = [_Cover(0, 0, [])]
     for spot in sorted(found, key=lambda spot: spot.terms[-1].end):
         if len(spot.terms) > 1 and not _has_a_loose_end(spot):
-            fitting = (c for c in covers if not c or c[-1].terms[-1].end <= spot.terms[0].start)
-            covers.append([*max(fitting, key=worth), spot])
-    return max(covers, key=worth)
+            fitting = (cover for cover in covers if cover.end <= spot.terms[0].start)
+            best = max(fitting, key=_Cover.worth)
+            words = best.words + len(spot.terms)
+            covers.append(_Cover(words, spot.terms[-1].end, [*best.spots, spot]))
+    return max(covers, key=_Cover.worth).spots
 
 
 def _is_part_of_a_stranger(store: Store, spot: Spot, free: list[Term]) -> bool:

@@ -6,7 +6,7 @@ of one language from matching a word of another.
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 import Stemmer
 
@@ -77,6 +77,7 @@ def analyser(lang: str) -> Analyser:
     return _analyser(language if language in _MARKS else "")
 
 
+@lru_cache(maxsize=1024)
 def readings(text: str) -> list[list[str]]:
     """A query's words as tokens, once for each way in which documents are analysed."""
     return [tokens for language in _MARKS if (tokens := analyser(language).tokens(text))]

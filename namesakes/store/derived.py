@@ -100,8 +100,10 @@ def full_keys(entity: Entity) -> set[str]:
     if entity.type != "person":
         return {own}.intersection(entity.keys)
     words = own.split()
+    if max(map(len, words), default=0) < 2:  # initials alone make no one a namesake
+        return set()
     return {
         key
         for key in entity.keys
-        if words and key.startswith(f"{words[0]} ") and set(key.split()).issubset(words)
+        if key.startswith(f"{words[0]} ") and set(key.split()).issubset(words)
     }

@@ -101,6 +101,32 @@ def test_topics_choose_when_nothing_has_the_word(tmp_path):
     assert index.search("michael jackson volcano").selected is None
 
 
+def test_hits_chosen_without_the_word_are_ranked_by_its_topics(tmp_path):
+    index = build(tmp_path)
+    last = index.search("michael jackson singer").hits[-1].id
+    record = index.store.records([last])[last]
+    record.chains[0].topics = load_topics().vector("singer")
+    commit(index.store, record)
+    pages = [index.search("michael jackson singer", limit=2, page=page) for page in (1, 2)]
+    order = [hit.id for page in pages for hit in page.hits]
+    assert (order[0], sorted(order)) == (last, ["s1", "s2", "s3"])
+
+
+def test_two_names_beat_a_longer_one_that_straddles_them(tmp_path):
+    index = build(tmp_path)
+    odd = Entity("odd", "Jackson General Motors", "place", "", 1, keys=["jackson general motors"])
+    commit(index.store, entities=[odd])
+    names = index.search("michael jackson general motors").names
+    assert [name.text for name in names] == ["michael jackson", "general motors"]
+
+
+@pytest.mark.parametrize(
+    ("query", "offered"), [("ana jackson", 0), ("jackson, ana", 0), ("tour jackson", 2)]
+)
+def test_an_unknown_full_name_is_not_answered_with_others_of_its_surname(index, query, offered):
+    assert len(index.search(query).entities) == offered
+
+
 @pytest.mark.parametrize(
     ("query", "total"), [("brown sugar", 5), ("a brown egg", 4), ("battery life phone", 4)]
 )

@@ -28,6 +28,10 @@ def test_the_other_words_pick_the_sentence(index):
     assert marked(snippet) == ["beer", "Jackson"]
 
 
+def test_the_small_words_of_a_question_are_not_highlighted(index):
+    assert marked(preview(index, "what was michael jackson", "w2")) == ["M. Jackson"]
+
+
 def test_an_emoji_does_not_shift_a_highlight(index):
     assert marked(preview(index, "ana ruiz", "d1")) == ["Ana Ruíz"]
 
@@ -71,7 +75,9 @@ def test_a_word_is_highlighted_deep_in_a_document(lang, written, query):
     assert snippet.text.startswith("Then came") and marked(snippet) == [written]
 
 
-@given(st.lists(st.sampled_from(["beer", "Bé", " ", "\n", ". ", "😀", "<br>", "x" * 150]), max_size=60))
+@given(
+    st.lists(st.sampled_from(["beer", "Bé", " ", "\n", ". ", "😀", "<br>", "x" * 150]), max_size=60)
+)
 def test_a_preview_is_a_short_piece_of_its_document(pieces):
     text = "".join(pieces)
     snippet = Previewer(record("a", text), ["beer"]).of_keywords()

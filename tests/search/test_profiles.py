@@ -85,3 +85,8 @@ def test_many_matches_are_counted_from_a_sample(tmp_path):
     counts, estimated = estimate_values(store, AllOf(), 3000, ["third"], 5, most_read=1000)
     assert estimated
     assert counts["third"] == pytest.approx({"True": 1000, "False": 2000}, rel=0.15)
+
+
+def test_a_misspelt_name_gets_a_hint(index):
+    with pytest.raises(NotFound, match="did you mean Michael Jackson"):
+        index.who("michael jakson")

@@ -13,8 +13,9 @@ from pathlib import Path
 
 import pytest
 
-from namesakes.errors import NamesakesError
+from namesakes.errors import Busy, NamesakesError
 from namesakes.store import analysis, open_store
+from namesakes.store.embedded import checksums, pending
 from namesakes.store.embedded.database import FILE, FORMAT, Database
 from namesakes.store.embedded.fulltext import Updater
 from namesakes.store.protocol import Change
@@ -101,6 +102,70 @@ def test_a_reader_rebuilds_a_damaged_search_index(folder, pattern, harm):
     assert found(open_store(folder), Text("red apple")) == ["c"]
 
 
+@pytest.mark.parametrize("always_checked", [0, 1_000_000])
+@pytest.mark.parametrize("pattern", ["*.idx", "*.term", "*.pos", "*.fast", "*.fieldnorm"])
+def test_one_changed_byte_in_the_search_index_is_noticed(
+    folder, pattern, always_checked, monkeypatch
+):
+    monkeypatch.setattr(checksums, "_ALWAYS_CHECKED", always_checked)
+    before = search_folder(folder)
+    assert found(open_store(folder), Text("apple")) == ["a"] and before.exists()
+    path = next(before.glob(pattern))
+    first, *rest = path.read_bytes()
+    path.write_bytes(bytes([first ^ 1, *rest]))
+    later = (before / "meta.json").stat().st_mtime + 1
+    os.utime(path, (later, later))
+    assert found(open_store(folder), Text("apple")) == ["a"] and not before.exists()
+
+
+@pytest.mark.parametrize(
+    ("harm", "kept"),
+    [
+        (Path.unlink, []),
+        (lambda path: os.truncate(path, path.stat().st_size - 1), ["c"]),
+        (lambda path: path.write_bytes(path.read_bytes().replace(b"cherry", b"\0" * 6)), ["d"]),
+    ],
+    ids=["lost", "cut", "zeroed"],
+)
+def test_pending_records_that_missed_the_disk_count_as_unread(folder, harm, kept):
+    store = open_store(folder)
+    with store.writer() as writer:
+        writer.stage([record("c", "cherry"), record("d", "date")])
+    harm(folder / pending.FILE)
+    with store.writer() as writer:
+        assert list(store.stamps(["c", "d"])) == [one.id for one in writer.pending(9)] == kept
+
+
+def test_no_copy_of_a_pending_record_outlives_it(folder):
+    with open_store(folder).writer() as writer:
+        writer.stage([record("c"), record("d")])
+        writer.commit(Change(records=[record("c")]))
+        assert [one.id for one in writer.pending(9)] == ["d"]
+        writer.commit(Change(removed=["d"]))
+    assert not (folder / pending.FILE).exists()
+
+
+def test_a_large_commit_reaches_the_file_itself_before_the_writer_ends(folder, tmp_path):
+    store = open_store(folder)
+    commit(store, *(record(str(n)) for n in range(200)))
+    (tmp_path / "copy").mkdir()
+    shutil.copy(folder / FILE, tmp_path / "copy")
+    assert open_store(tmp_path / "copy").count(AllOf()) == 202
+
+
+def test_many_facets_with_many_values_are_counted(folder):
+    names = [f"field{n}" for n in range(40)]
+    facets = {name: list(map(str, range(2000))) for name in names}
+    store = open_store(folder)
+    commit(store, record("c", facets=facets))
+    assert store.count_values(AllOf(), names, 1) == {name: {"0": 1} for name in names}
+
+
+def test_a_writer_in_another_process_is_refused_by_name(folder, writing):
+    with pytest.raises(Busy, match="another process is writing"):
+        commit(open_store(folder), record("d"))
+
+
 def test_a_search_index_lost_under_a_writer_is_rebuilt(folder):
     store = open_store(folder)
     with store.writer() as writer:
@@ -171,6 +236,18 @@ def test_a_full_disk_is_named_and_loses_nothing(folder, monkeypatch):
         with pytest.raises(NamesakesError, match="the disk is full"):
             commit(open_store(folder), record("c", "apple " * 50_000), removed=["a"])
     assert found(open_store(folder), Text("apple")) == ["a"]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_while_staging_is_named_and_stages_nothing(folder):
+    store = open_store(folder)
+    with store.writer() as writer:
+        (folder / pending.FILE).symlink_to("/dev/full")
+        with pytest.raises(NamesakesError, match="the disk is full"):
+            writer.stage([record("c")])
+        (folder / pending.FILE).unlink()
+        writer.stage([record("d")])
+        assert [one.id for one in writer.pending(9)] == ["d"]
 
 
 def test_a_search_index_that_cannot_be_written_is_an_error_and_loses_nothing(folder):

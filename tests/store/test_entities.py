@@ -54,3 +54,8 @@ def test_a_shared_surname_is_no_shared_name(store):
     people = [entity("a"), entity("b"), entity("c", keys=["eva ruiz", "ruiz"])]
     commit(store, entities=places + people)
     assert list(store.most_shared(5).items()) == [("paris", 3), ("ana ruiz", 2)]
+
+
+def test_initials_are_no_shared_name(store):
+    commit(store, entities=[entity(id, name="N.Z.", keys=["n z"]) for id in "ab"])
+    assert store.most_shared(10) == {}

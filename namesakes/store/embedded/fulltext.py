@@ -18,6 +18,7 @@ import tantivy
 
 from namesakes.records import Record
 from namesakes.store import analysis
+from namesakes.store.embedded.checksums import first_damaged
 from namesakes.store.embedded.database import Database, decode_record
 from namesakes.store.embedded.lock import locked
 from namesakes.store.embedded.schema import as_json, schema
@@ -69,6 +70,8 @@ def _open(database: Database, state: State) -> tantivy.Index:
         raise Damaged("there is no search index for this version")
     index = tantivy.Index.open(str(database.folder / state.folder))
     index.config_reader("manual")
+    if damaged := first_damaged(database.folder / state.folder):
+        raise Damaged(f"{damaged.name} fails its checksum")
     return index
 
 

@@ -21,6 +21,7 @@ _SORTS = {
 _STRETCH = 100
 # Each segment reports only its own commonest values; asking for more keeps the sums right.
 _SEGMENT_VALUES = 2000
+_MOST_BUCKETS = 65_000  # that Tantivy returns for one request
 _IDS = "SELECT n, id FROM records INDEXED BY record_ids WHERE n IN ({})"
 
 
@@ -60,8 +61,16 @@ class Matcher:
     def count_values(
         self, query: Query, facets: Collection[str], limit: int
     ) -> dict[str, dict[str, int]]:
-        if not facets:
-            return {}
+        counts: dict[str, dict[str, int]] = {}
+        names = list(facets)
+        step = max(1, _MOST_BUCKETS // (limit + _SEGMENT_VALUES))
+        for start in range(0, len(names), step):
+            counts |= self._count_values(query, names[start : start + step], limit)
+        return counts
+
+    def _count_values(
+        self, query: Query, facets: list[str], limit: int
+    ) -> dict[str, dict[str, int]]:
         size = limit + _SEGMENT_VALUES
         requests = {
             str(at): {"terms": {"field": facet_field(name), "size": size, "segment_size": size}}
