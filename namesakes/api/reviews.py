@@ -8,6 +8,7 @@ from namesakes.records import Polarity
 from namesakes.search.request import Request, check_range, checked_text
 from namesakes.search.reviews.results import Summary
 from namesakes.search.reviews.summary import summarise
+from namesakes.store.protocol import DEEPEST
 from namesakes.text.aspects import aspect_names
 
 _SIDES: dict[str | None, Polarity | None] = {
@@ -36,15 +37,17 @@ class Reviewing(Handle):
         facets: Mapping[str, Values] | None = None,
         limit: int = 10,
         quotes: int = 2,
+        most: int = DEEPEST,
     ) -> Summary:
         """The pros and cons of a product, or of the reviews that any query finds.
 
         `aspect` takes any synonym. `polarity` ranks and quotes one side only: the complaints,
         whatever the stars of the review they are in. `limit` counts aspects, `quotes` the
-        sentences on each side of one.
+        sentences on each side of one. Only the newest `most` matches are read.
         """
         check_range("limit", limit, 0, _MOST_ASPECTS)
         check_range("quotes", quotes, 0, _MOST_QUOTES)
+        check_range("most", most, 1, DEEPEST)
         if polarity not in _SIDES:
             raise BadRequest("polarity must be positive or negative")
         filters = {name: _listed(values) for name, values in (facets or {}).items()}
@@ -62,7 +65,7 @@ class Reviewing(Handle):
             # A summary narrowed to one model by a guess would mislead; `products` asks instead.
             choose=False,
         )
-        return summarise(self.store, request, _SIDES[polarity], limit, quotes)
+        return summarise(self.store, request, _SIDES[polarity], limit, quotes, most)
 
 
 def _listed(values: Values) -> list[str]:

@@ -53,6 +53,12 @@ def test_repeats_and_reviews_without_a_reason_are_reported(index):
     assert (summary.rating, summary.stars["5"]) == (4.17, 4)
 
 
+def test_only_the_newest_are_read(index):
+    summary = index.reviews(most=2)
+    assert (summary.total, summary.counted, summary.unread) == (9, 2, 7)
+    assert set(tally(summary)) == {"screen", "zoom"}
+
+
 def test_a_maker_asks_which_one(index):
     summary = index.reviews("canon")
     assert [card.documents for card in summary.products] == [7, 1]

@@ -14,9 +14,12 @@ from namesakes.text.tagged import Tagged
 
 POINTERS = ("this", "these", "dit", "deze")
 # One letter a token, so that patterns over parts of speech are regular expressions.
-_CODES = defaultdict(lambda: "-", NOUN="N", ADJ="J", ADP="P", DET="D", PRON="D", AUX="X", VERB="V")
+_CODES = defaultdict(
+    lambda: "-", NOUN="N", ADJ="J", ADV="R", ADP="P", DET="D", PRON="D", AUX="X", VERB="V"
+)
 _NOUNS = re.compile("N{1,4}")
 _OWNER = re.compile("PD?J?(N{1,4})")
+_COPULA = re.compile("X?R{0,2}")
 _NEGATIONS = frozenset("not n't never longer wont doesnt didnt niet".split())
 _EARLIER = frozenset("previous previously prior former older vorige vroeger".split())
 _MODEL = re.compile(r"\b[a-z]{1,4}(\d{2,})[a-z]{0,3}\b")
@@ -70,7 +73,20 @@ class PhraseFinder:
 
     def candidates(self, span: Span, targets: Sequence[float]) -> list[Candidate]:
         """`targets` start at the sentence's first token."""
-        return [*self._named(span, targets), *self._hinted(span, targets)]
+        named = list(self._named(span, targets))
+        known = [noun for noun in named if noun.aspect in self.table.names]
+        firsts, lasts = {noun.first for noun in known}, {noun.last for noun in known}
+
+        def describes_part(hint: Candidate) -> bool:
+            """That "the memory card is too small" says nothing of the product's size."""
+            if not hint.implied or hint.aspect not in self.table.attributes:
+                return False
+            near = lasts.intersection(range(hint.first - 3, hint.first + 1))
+            return hint.last in firsts or any(
+                _COPULA.fullmatch(self.codes, last, hint.first) for last in near
+            )
+
+        return [*named, *filterfalse(describes_part, self._hinted(span, targets))]
 
     def _named(self, span: Span, targets: Sequence[float]) -> Iterator[Candidate]:
         first, last = span
@@ -115,7 +131,7 @@ class PhraseFinder:
         return None
 
     def _fixed_phrase(self, first: int, end: int) -> str:
-        """ "Front desk" and "Wi-Fi" are known whatever parts of speech they were given."""
+        """Phrases such as "front desk" are known whatever parts of speech they were given."""
         before = end - 3 if self.words[end - 2] == "-" else end - 2
         if before < first:
             return ""

@@ -32,7 +32,7 @@ class Summary(Struct):
     total: int  # matching reviews
     counted: int  # of those, the ones summed up here
     repeated: int  # left out as copies of another
-    unread: int  # left out because only the newest 10,000 matches are read
+    unread: int  # left out because only so many of the newest matches are read
     without_reason: int  # counted, but giving no reason and so no vote
     rating: float | None  # the mean
     stars: dict[str, int]  # "5" down to "1"; empty if none is rated

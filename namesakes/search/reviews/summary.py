@@ -13,7 +13,7 @@ from namesakes.search.reviews.ballots import Ballot, Opinion
 from namesakes.search.reviews.quotes import Quoter
 from namesakes.search.reviews.results import Aspect, Summary
 from namesakes.store.derived import FACETS
-from namesakes.store.protocol import DEEPEST, Store
+from namesakes.store.protocol import Store
 from namesakes.store.query import AllOf, Facet
 
 VERDICTS = ("positive", "mixed", "negative")
@@ -22,11 +22,11 @@ Votes = dict[Polarity, dict[str, dict[str, Opinion]]]  # by side, aspect and doc
 
 
 def summarise(
-    store: Store, request: Request, side: Polarity | None, limit: int, quotes: int
+    store: Store, request: Request, side: Polarity | None, limit: int, quotes: int, most: int
 ) -> Summary:
     """With a `side`, aspects are ranked by the votes on that side, and only it is quoted."""
     made = plan(store, request)
-    matches = store.find(AllOf((made.query, Facet("polarity", VERDICTS))), DEEPEST, order="newest")
+    matches = store.find(AllOf((made.query, Facet("polarity", VERDICTS))), most, order="newest")
     if not matches.total:
         _check_facets(store, request)
     found = store.records_as(matches.scores, Ballot)

@@ -114,6 +114,8 @@ def test_each_aspect_gets_the_polarity_of_its_clause(text, rating):
     [
         ("The quality of the pictures is poor.", "pictures"),
         ("The internet service is very poor.", "wifi"),
+        ("The memory card is too small.", "memory card"),
+        ("It is too heavy.", "size"),
         ("It does not work.", "reliability"),
         ("It stopped working after a week.", "reliability"),
         ("The BATTERY is terrible.", "battery"),
