@@ -11,6 +11,7 @@ _DONE = Parameter("done", "number", "The number of the correction just made.")
 _WORDS = {
     "same": "Merged into",
     "different": "Moved the document to",
+    "new": "Moved the document to someone new:",
     "confirmed": "Confirmed as",
     "label": "Renamed to",
     "not_a_name": "Marked as not a name.",
@@ -23,6 +24,7 @@ class Notice(NamedTuple):
     words: str
     entity: Card | None  # what the words end in
     stands: bool  # and so can be undone
+    is_new: bool = False  # the entity was made for a moved document, and may have a namesake
 
 
 def notice(index: Index) -> Notice | None:
@@ -37,4 +39,7 @@ def notice(index: Index) -> Notice | None:
     if judgement.kind == "not_a_name":
         return Notice(judgement, _WORDS["not_a_name"], None, True)
     entity = next(iter(index.cards(judgement.entities[-1:]).values()), None)
-    return Notice(judgement, _WORDS[judgement.kind] if entity else "Corrected.", entity, True)
+    if not entity:
+        return Notice(judgement, "Corrected.", None, True)
+    is_new = judgement.kind == "different" and entity.documents == 1
+    return Notice(judgement, _WORDS["new" if is_new else judgement.kind], entity, True, is_new)

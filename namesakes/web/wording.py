@@ -64,6 +64,14 @@ def short(text: str, most: int = 110) -> str:
     return text if len(text) <= most else text[:most].rsplit(" ", 1)[0] + "…"
 
 
+def title(text: str, otherwise: str) -> str:
+    return short(text.strip() if is_worded(text) else otherwise)
+
+
+def is_worded(text: str) -> bool:
+    return any(character.isalnum() for character in text)
+
+
 def sentence(text: str) -> str:
     return _capitalized(text) + ("" if text.endswith((".", "?", "!")) else ".")
 
@@ -77,6 +85,10 @@ def why(decision: Decision) -> str:
 def label(card: Card) -> str:
     """Empty if it says no more than the type."""
     return "" if card.label == card.type else short(card.label)
+
+
+def who(card: Card) -> str:
+    return " · ".join(filter(None, (card.name, label(card))))
 
 
 def headings(card: Card, asked: str) -> tuple[str, str]:

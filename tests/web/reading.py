@@ -34,7 +34,7 @@ class Page:
     def submit(self, selector, text="", status=200, **typed):
         form = self.find(selector, text)
         fields = {}
-        for field in form.css("input"):
+        for field in form.css("input:not([type=checkbox])"):
             fields.setdefault(field.attributes["name"], []).append(field.attrs.get("value") or "")
         action = form.attributes["action"]
         if form.attributes.get("method") != "post":

@@ -105,7 +105,17 @@ def test_searxng_gets_a_url_and_a_title_for_every_hit(client):
     assert "http://localhost/document?id=unmarked" in [one["url"] for one in results]
 
 
-def test_each_searxng_suggestion_picks_one_namesake(client, index, ids):
-    suggestions = client.get("/api/searxng?q=ana+ruiz").json["suggestions"]
-    picked = [index.search(one["suggestion"]).selected for one in suggestions]
-    assert picked == [ids.dentist, ids.cyclist]
+@pytest.mark.parametrize("label", ["", "!wp :fr (the same)"])
+def test_each_searxng_suggestion_picks_one_namesake(client, index, ids, label):
+    def ask(query):
+        return client.get("/api/searxng", query_string={"q": query}).json
+
+    for id in (ids.dentist, ids.cyclist) if label else ():
+        index.rename(id, label)
+    queries = [one["suggestion"] for one in ask("ana ruiz")["suggestions"]]
+    assert [len(ask(query)["results"]) for query in queries] == [3, 2]
+    assert not any(word[0] in "!:<" for query in queries for word in query.split())
+
+
+def test_for_searxng_other_words_in_brackets_are_plain_words(client):
+    assert len(client.get("/api/searxng?q=harbour+(storm)").json["results"]) == 1

@@ -131,6 +131,15 @@ def test_making_and_undoing_a_correction(own_page, ids):
     expect(wrong).to_have_count(1)
 
 
+def test_merging_several_at_once(own_page, ids):
+    own_page.goto(f"/entity?id={ids.smith}")
+    own_page.get_by_role("link", name="Same as").first.click()
+    for trade in ("pilot", "judge"):
+        own_page.locator(".card", has_text=trade).get_by_role("checkbox").check()
+    own_page.get_by_role("button", name="Merge").click()
+    expect(own_page.locator(".hit")).to_have_count(3)
+
+
 def test_judging_the_queue_by_key_press(own_page):
     own_page.goto("/corrections/queue")
     for key, said in (("n", "Moved the document"), ("u", "undone")):

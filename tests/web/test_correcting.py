@@ -18,8 +18,11 @@ def test_a_correction_returns_to_its_place_in_the_list(client, visit):
 
 
 def test_same_as_merges_and_old_links_still_work(visit, ids):
-    merged = visit("/entity", id=ids.cyclist).follow("a", "Same as").submit(".card form", "Same")
+    page = visit("/entity", id=ids.cyclist).follow("a", "Same as")
+    assert page.find(".card input").attributes["value"] == ids.dentist
+    merged = page.submit(".merging", ids=[ids.cyclist, ids.dentist])
     assert len(merged.hits) == 5
+    assert merged.text(".masthead code") == ids.dentist  # the one with more documents
     old = visit(q="ana ruiz", entity=ids.cyclist)
     assert old.hits == merged.hits
     assert not old.follow(".chip .remove").texts(".chip")
@@ -41,7 +44,7 @@ def test_one_document_can_be_given_to_the_right_namesake(visit, index, ids):
 def test_a_new_label_shows_on_the_cards_and_in_the_log(visit, ids):
     visit("/entity", id=ids.cyclist).submit("form", "Save", label="Queen of the hills")
     assert "Queen of the hills" in visit(q="ana ruiz").texts(".card .label")
-    assert "Queen of the hills" in visit("/corrections").text(".log")
+    assert ids.cyclist in visit("/corrections").follow(".log a", "Queen of the hills").url
     assert not visit("/corrections").submit(".log form").texts(".log li")
     assert "Queen of the hills" not in visit(q="ana ruiz").text()
 

@@ -132,6 +132,12 @@ def test_an_empty_result_says_why_and_offers_a_way_on(visit):
     assert visit(q="zebra", since="2030").follow(".empty a", "without the date filter").hits
 
 
+def test_no_card_is_offered_that_would_find_nothing(visit):
+    page = visit(q='ana ruiz "xylophone"')
+    assert not page.texts(".card")
+    assert page.follow(".empty a", "Ana Ruiz alone").texts(".card")
+
+
 def test_a_review_shows_its_reason_with_stars_and_a_sign(visit):
     hit = visit(q="lumora").find(".hit", "dies within an hour")
     assert "It came in a box" not in hit.text()
@@ -149,6 +155,12 @@ def test_a_bar_of_the_chart_filters_and_shows_the_sentences(visit):
         "−The battery is terrible and dies within an hour.",
     ]
     assert narrowed.follow("a.bar[aria-current]").hits == page.hits
+
+
+def test_the_chart_for_mere_words_reads_the_newest_reviews_and_says_so(visit, monkeypatch):
+    monkeypatch.setattr("namesakes.web.pages.reviews._READ_FOR_WORDS", 1)
+    assert "1 older review is not counted" in visit(q="screen").text(".reviews")
+    assert visit(q="lumora z5").text(".reviews h2") == "What 4 reviews say"
 
 
 def test_a_stray_review_gets_no_chart(visit):

@@ -128,6 +128,7 @@ ENDPOINTS = (
             Parameter(
                 "polarity", "text", "Rank and quote one side.", choices=("positive", "negative")
             ),
+            Parameter("most", "number", "How many of the newest matches to read."),
             *FILTERS,
         ),
     ),

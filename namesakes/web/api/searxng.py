@@ -6,13 +6,13 @@ from urllib.parse import urljoin
 from flask import request
 from msgspec import Struct
 
-from namesakes.search.request import LONGEST_QUERY
-from namesakes.search.results import Card
+from namesakes.search.results import Result
 from namesakes.web import wording
 from namesakes.web.links import Links, web_address
 from namesakes.web.site import Site
 
-_CHOICES = 5
+_CHOICES = 8
+_PICKED = re.compile(r"(.+) \(([^()]+)\)")  # "John Smith (dentist)"
 _WORD = re.compile(r"\w[\w'’.-]*")  # SearXNG reads "!", ":" and "<" as commands
 
 
@@ -32,29 +32,33 @@ class Answer(Struct):
 
 
 def answer(site: Site, query: str = "", page: int = 1) -> Answer:
-    result, link = site.index.search(query, page=page), Links(site.name)
+    """A click on a suggestion searches for its text, so that alone has to make the choice."""
+    entity = None
+    if picked := _PICKED.fullmatch(query):
+        entity = _choices(site.index.search(picked[1], limit=0)).get(picked[2])
+    result = site.index.search(picked[1] if picked and entity else query, entity, page=page)
+    link = Links(site.name)
     items = [
         Item(
             web_address(hit.url) or urljoin(request.host_url, link("document", id=hit.id)),
-            hit.title or hit.product or wording.short(hit.snippet.text, 70) or hit.id,
-            " — ".join(
-                [*(f"{e.name} · {e.label}" for e in hit.about if e.label), hit.snippet.text]
-            ),
+            wording.title(hit.title, hit.product or hit.id),
+            " — ".join([*map(wording.who, hit.about), hit.snippet.text]),
         )
         for hit in result.hits
     ]
-    open_names = [name for name in result.names if not name.selected and name.total > 1]
-    cards = open_names[0].choices[:_CHOICES] if open_names else []
-    queries = dict.fromkeys(filter(None, (_picking(site, query, card) for card in cards)))
-    return Answer(items, [Choice(query) for query in queries])
+    offered = {} if entity else _choices(result)
+    return Answer(items, [Choice(f"{query} ({words})") for words in offered])
 
 
-def _picking(site: Site, query: str, card: Card) -> str | None:
-    """A click searches for the suggestion's text, so that alone has to make the choice."""
-    for words in (card.label, " ".join(card.terms[:2]), *card.terms[:2]):
-        longer = " ".join([query, *_WORD.findall(words)])
-        if len(longer) <= LONGEST_QUERY:
-            chosen = site.index.expand(longer).selections
-            if any(meaning.id == card.id for meaning in chosen):
-                return longer
-    return None
+def _choices(result: Result) -> dict[str, str]:
+    """The IDs for the first open name, each under words of its own."""
+    name = next((name for name in result.names if not name.selected and name.total > 1), None)
+    if not name:
+        return {}
+    choices: dict[str, str] = {}
+    for card in name.choices[:_CHOICES]:
+        words = " ".join(_WORD.findall(wording.headings(card, name.name)[0]))
+        if not words or words in choices:
+            words = f"{words} {len(choices) + 1}".strip()
+        choices[words] = card.id
+    return choices

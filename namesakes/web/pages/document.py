@@ -26,6 +26,7 @@ _PARAMETERS = (
 _CONTEXT = Markup('<mark class="context">'), Markup("</mark>")
 _OPINION = Markup('<mark class="opinion {}">')
 _MENTION = Markup('<a class="mention{}" href="{}" title="{}">')
+_LANDING = Markup('<span id="marked"></span>')
 _LONGEST_TITLE = 300
 _LONGEST_VALUE = 300
 
@@ -47,13 +48,16 @@ def document(site: Site) -> Response:
     links = Links(site.name)
     mentions = [(d, _opening(d, d.entity.id in ids, links)) for d in chosen + others]
     opinions = list(_opinions(view, options.get("at")))
+    marks = [*opinions, *_marks("text", chosen, mentions)]
+    context = [p.start for d in chosen for p in d.context if p.field == "text"]
+    landing = min((at for at in places + context if start <= at < end), default=start)
     return page(
         site,
         "document",
         view=view,
         document=view.document,
         title=marked(title, _marks("title", chosen, mentions), 0, min(len(title), _LONGEST_TITLE)),
-        text=marked(text, [*opinions, *_marks("text", chosen, mentions)], start, end),
+        text=marked(text, marks, start, landing) + _LANDING + marked(text, marks, landing, end),
         has_opinions=bool(opinions),
         chosen=_by_entity(chosen),
         others=_by_entity(others),
@@ -89,7 +93,7 @@ def _is_within(decision: Decision, start: int, end: int) -> bool:
 
 def _opening(decision: Decision, is_chosen: bool, links: Links) -> Markup:
     entity = decision.entity
-    about = " · ".join(filter(None, (entity.name, wording.label(entity), wording.why(decision))))
+    about = f"{wording.who(entity)}\n{wording.why(decision)}"
     return _MENTION.format(" chosen" * is_chosen, links("entity", id=entity.id), about)
 
 

@@ -9,7 +9,7 @@ from flask import Response
 
 from namesakes.search.results import Hit, Result
 from namesakes.store.protocol import DEEPEST
-from namesakes.web import parameters, responses
+from namesakes.web import parameters, responses, wording
 from namesakes.web.site import Site
 
 _FORMAT = parameters.Parameter("format", "text", "Of the file.", choices=("csv", "json"))
@@ -33,11 +33,12 @@ def download(site: Site) -> Response:
 
 
 def _all_hits(site: Site, options: dict[str, Any]) -> Result:
-    result = site.index.search(**options | {"limit": _BATCH, "page": 1})
+    options.update(limit=_BATCH, page=1)
+    result = site.index.search(**options)
     hits = {hit.id: hit for hit in result.hits}
     for page in range(2, min(result.pages, DEEPEST // _BATCH) + 1):
-        more = site.index.search(**options | {"limit": _BATCH, "page": page})
-        hits |= {hit.id: hit for hit in more.hits}
+        options["page"] = page
+        hits |= {hit.id: hit for hit in site.index.search(**options).hits}
     result.hits, result.pages = list(hits.values()), 1
     return result
 
@@ -47,7 +48,7 @@ def _table(hits: list[Hit]) -> bytes:
     writer = csv.writer(out, quoting=csv.QUOTE_ALL)
     writer.writerow(_COLUMNS)
     for hit in hits:
-        about = " | ".join(" · ".join(filter(None, (e.name, e.label))) for e in hit.about)
+        about = " | ".join(map(wording.who, hit.about))
         ids = " | ".join(entity.id for entity in hit.about)
         row = [hit.id, hit.title, hit.url, hit.date, hit.source, about, ids, hit.snippet.text]
         writer.writerow(map(_cell, [*row, hit.product, hit.rating, hit.polarity]))

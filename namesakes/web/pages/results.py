@@ -56,6 +56,8 @@ def results(site: Site) -> Response:
     automatic = {name.selected: name.reason for name in result.names if name.automatic}
     # By their canonical IDs, so that a link from before a merge can still be undone.
     search.values["entity"] = [id for id in result.selections if id not in automatic]
+    # With no hits, every card would lead to none as well.
+    open_names = [name for name in result.names if not name.selected and result.total]
     return page(
         site,
         "results",
@@ -64,7 +66,7 @@ def results(site: Site) -> Response:
         which=options.get("which", ""),
         options=options,
         chips=[_chip(entity, result, search, automatic) for entity in result.chosen],
-        choices=[_choice(n, options) for n in result.names if not n.selected],
+        choices=[_choice(n, options) for n in open_names],
         menus=menus(result, search),
         chart=review_chart(site.index, result, options),
         groups=folded(result.hits),

@@ -8,6 +8,7 @@ from namesakes.search.reviews.results import Aspect, Quote, Summary
 
 _BARS = 8
 _QUOTES = 3  # a side
+_READ_FOR_WORDS = 1000  # reviews; a product's summary is worth a slower page, a word's is not
 
 
 class Chart(NamedTuple):
@@ -26,7 +27,10 @@ def review_chart(index: Index, result: Result, options: dict[str, Any]) -> Chart
         return None
     facets = dict(options.get("facets", {}))
     chosen = facets.pop("aspect", [])
-    same = {"since": options.get("since"), "until": options.get("until"), "facets": facets}
+    same: dict[str, Any] = {end: options.get(end) for end in ("since", "until")}
+    same["facets"] = facets
+    if not any(entity.type == "product" for entity in result.entities):
+        same["most"] = _READ_FOR_WORDS
     # The other bars stay in sight when one is chosen, so the summary ignores that filter.
     whole = index.reviews(result.query, result.selections, limit=_BARS, quotes=1, **same)
     bars = quoted = whole.aspects

@@ -10,8 +10,9 @@ function closeMenus(except) {
 }
 
 function moveAmongHits(step) {
-  const links = [...document.querySelectorAll(".hit > h3 a")];
-  const at = links.findIndex((link) => link.closest(".hit").contains(document.activeElement));
+  const links = [...document.querySelectorAll(".hit > h3 a, .text .mention.chosen")];
+  const holdsFocus = (link) => (link.closest(".hit") ?? link).contains(document.activeElement);
+  const at = links.findIndex(holdsFocus);
   links[Math.max(at + step, 0)]?.focus();
 }
 
