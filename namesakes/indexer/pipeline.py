@@ -16,8 +16,8 @@ from namesakes.indexer.settings import KbVersion, Settings
 from namesakes.indexer.summary import Gauge, Progress, Summary
 from namesakes.indexer.workers import Workers
 from namesakes.kb import KnowledgeBase
-from namesakes.records import Document, Record
-from namesakes.store.protocol import Store, Writer
+from namesakes.records import Document, Problem, Record
+from namesakes.store.protocol import Change, Store, Writer
 
 T = TypeVar("T")
 
@@ -58,7 +58,7 @@ class Run:
         admission = Admission(self._store, self.summary, replace, synced)
         parsed = self._workers.map(
             partial(parse_batch, options),
-            _batches(items, _item_size, _BATCH_ITEMS, _BATCH_SIZE),
+            batches_of(items, _item_size, _BATCH_ITEMS, _BATCH_SIZE),
             is_light=lambda batch: not any(isinstance(item, Raw) for item in batch),
         )
 
@@ -70,8 +70,9 @@ class Run:
                 gauge.done(len(documents) - len(wanted))
                 yield from wanted
 
-        for records in self._annotate(admitted()):
+        for records, refused in self._annotate(admitted()):
             admission.stored(records)
+            admission.take_back(refused)
             gauge.done(len(records))
         self.remove(admission.missing())
 
@@ -79,15 +80,15 @@ class Run:
         """Stored documents only: one with a newer version pending keeps that version."""
 
         def documents() -> Iterator[Document]:
-            for batch in _batches(ids, len, _BATCH_ITEMS, _BATCH_SIZE):
+            for batch in batches_of(ids, len, _BATCH_ITEMS, _BATCH_SIZE):
                 stamps = self._store.stamps(batch)
                 records = self._store.records(batch)
                 for id in batch:
                     if id in records and stamps[id].digest == records[id].digest:
                         yield records[id].document
 
-        for records in self._annotate(documents()):
-            self.summary.reannotated += len(records)
+        for records, refused in self._annotate(documents()):
+            self.summary.reannotated += len(records) - len(refused)
             self._progress.advance(len(records))
 
     def resolve_pending(self) -> None:
@@ -97,21 +98,17 @@ class Run:
         rules = Rules(self._store.judgements())
         kb = KnowledgeBase.open(Path(self._kb.folder)) if self._kb else None
         try:
-            while wave := self._next_wave():
-                previous = self._store.records([record.id for record in wave])
-                resolution = Resolution(self._store, rules, partial(self._workers.map, cluster), kb)
-                resolution.replace(wave, previous)
-                change = resolution.change()
-                change.values = self._choose_snippets(wave, previous.values())
+            while change := self._resolve_wave(rules, kb):
                 self._writer.commit(change)
-                self._progress.advance(len(wave))
+                self._progress.advance(len(change.records))
+                del change  # or two waves would be in memory at once
         finally:
             if kb:
                 kb.close()
 
     def remove(self, ids: Iterable[str]) -> None:
         rules = Rules(self._store.judgements())
-        for batch in _batches(ids, len, _WAVE_RECORDS, _WAVE_SIZE):
+        for batch in batches_of(ids, len, _WAVE_RECORDS, _WAVE_SIZE):
             records = self._store.records(batch).values()
             resolution = Resolution(self._store, rules)
             resolution.withdraw(records)
@@ -120,10 +117,17 @@ class Run:
             self._writer.commit(change)
             self.summary.removed += len(batch)
 
-    def _next_wave(self) -> list[Record]:
+    def _resolve_wave(self, rules: Rules, kb: KnowledgeBase | None) -> Change | None:
         pending = self._writer.pending(_WAVE_RECORDS)
-        waves = _batches(pending, lambda one: len(one.document.text), _WAVE_RECORDS, _WAVE_SIZE)
-        return next(waves, [])
+        waves = batches_of(pending, lambda one: len(one.document.text), _WAVE_RECORDS, _WAVE_SIZE)
+        if not (wave := next(waves, None)):
+            return None
+        previous = self._store.records([record.id for record in wave])
+        resolution = Resolution(self._store, rules, partial(self._workers.map, cluster), kb)
+        resolution.replace(wave, previous)
+        change = resolution.change()
+        change.values = self._choose_snippets(wave, previous.values())
+        return change
 
     def _choose_snippets(self, arrived: list[Record], left: Iterable[Record]) -> dict[str, bytes]:
         reviews, gone = ([one for one in records if one.review] for records in (arrived, left))
@@ -131,12 +135,18 @@ class Run:
             return {}
         return choose_snippets(reviews, self._store.values, self._settings.snippets, gone)
 
-    def _annotate(self, documents: Iterable[Document]) -> Iterator[list[Record]]:
+    def _annotate(self, documents: Iterable[Document]) -> Iterator[tuple[list[Record], list[str]]]:
+        """Each batch, once staged, with the IDs in it that the store refused."""
         job = partial(annotate_batch, self._settings, self._kb, self.models)
-        batches = _batches(documents, _item_size, _BATCH_ITEMS, _BATCH_SIZE)
+        batches = batches_of(documents, _item_size, _BATCH_ITEMS, _BATCH_SIZE)
         for records in self._workers.map(job, batches):
-            self._writer.stage(records)
-            yield records
+            refused = self._writer.stage(records)
+            self.summary.problems += [
+                Problem(record.document.source, f"id {record.id[:200]}", refused[record.id])
+                for record in records
+                if record.id in refused
+            ]
+            yield records, list(refused)
 
 
 def parse_batch(options: ReadOptions, items: list[Item]) -> list[Item]:
@@ -153,7 +163,7 @@ def _item_size(item: Item) -> int:
     return len(item.text) if isinstance(item, Document) else 0
 
 
-def _batches(
+def batches_of(
     items: Iterable[T], size: Callable[[T], int], most_items: int, most_size: int
 ) -> Iterator[list[T]]:
     batch: list[T] = []

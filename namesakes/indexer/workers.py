@@ -17,6 +17,8 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# loky would take a worker that has loaded the models for a leak, warn the user and restart it.
+_ENVIRONMENT = _ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"}
 _WORTH_A_POOL = 4  # jobs; fewer are done before a process has started
 
 
@@ -71,7 +73,7 @@ class Workers:
         self._count = self._count or loky.cpu_count()
         if self._count != 1:
             pool = loky.ProcessPoolExecutor(
-                self._count, initializer=_start_worker, initargs=(os.getpid(),), env=_ONE_THREAD
+                self._count, initializer=_start_worker, initargs=(os.getpid(),), env=_ENVIRONMENT
             )
             self._executor = pool
             self._stop = lambda: pool.shutdown(kill_workers=True)

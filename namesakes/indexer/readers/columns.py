@@ -83,9 +83,9 @@ def paths_in(row: Mapping[str, Any], above: Path = ()) -> Iterator[Path]:
 
 
 def map_columns(
-    paths: Collection[Path], given: Mapping[str, str], required: bool = True
+    paths: Collection[Path], given: Mapping[str, str], required: bool = True, reviews: bool = False
 ) -> tuple[dict[str, Path], bool]:
-    """Our fields' columns, and whether they look like reviews."""
+    """Our fields' columns, and whether they are `reviews`: as given, or by their looks."""
     mapping = {field: _named(paths, field, name) for field, name in given.items() if name}
     keys: dict[str, Path] = {}
     for path in sorted(paths, key=len):
@@ -108,7 +108,8 @@ def map_columns(
         take("text", [column_key("".join(alike[0]))])  # "Customer Review", "tweet_text"
     text = column_key("".join(mapping.get("text", ())))
     reviews = (
-        "rating" in mapping
+        reviews
+        or "rating" in mapping
         or "product" in mapping
         or text.startswith(("review", "recensie"))
         or (text.endswith("review") and not text.endswith("preview"))

@@ -70,10 +70,14 @@ def _paths(rows: Iterator[Row | Problem]) -> dict[Path, None]:
 class _Table:
     def __init__(self, paths: dict[Path, None], file: str, source: str, options: ReadOptions):
         self.paths, self.file, self.source, self.options = paths, file, source, options
-        self.mapping, self.reviews = columns.map_columns(paths, options.fields)
+        self.mapping, self.reviews = self._map()
         self.ids = RowIds()
         self.order = options.date_order
         self.scale = options.rating_scale or 5
+
+    def _map(self) -> tuple[dict[str, Path], bool]:
+        reviews = bool(self.options.product or self.options.rating_scale)
+        return columns.map_columns(self.paths, self.options.fields, reviews=reviews)
 
     def survey(self, rows: Iterator[Row | Problem]) -> bool:
         """False if later rows brought columns that change the mapping."""
@@ -95,7 +99,7 @@ class _Table:
                 ratings[round(found[0], 1)] += 1
             if date and (order := order_shown_by(written := value_at(row, date))):
                 orders.setdefault(order, (position, written))
-        if columns.map_columns(self.paths, self.options.fields) != (self.mapping, self.reviews):
+        if self._map() != (self.mapping, self.reviews):
             return False
         if rating and not self.options.rating_scale:
             self.scale = columns.stated_scale(rating) or find_scale(

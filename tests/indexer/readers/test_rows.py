@@ -170,3 +170,9 @@ def test_review_exports_of_other_makers(read, content):
 def test_two_columns_that_could_be_the_text_are_not_guessed_at(read):
     with pytest.raises(BadRequest, match="Positive Review, Negative Review"):
         read("a.csv", "Positive Review,Negative Review\nQuiet,Small")
+
+
+@pytest.mark.parametrize("option", [{"product": "Notes"}, {"rating_scale": 5}])
+def test_an_option_for_reviews_makes_a_score_their_rating(read, option):
+    [review] = read("a.csv", "content,score,version\nCrashes,2,3.1", **option).documents
+    assert (review.rating, review.is_review, review.meta) == (2, True, {"version": "3.1"})
