@@ -34,7 +34,7 @@ def with_query(path: str, values: Mapping[str, Any]) -> str:
 
 def this_page() -> str:
     """Where to come back to after a correction."""
-    values = request.args.to_dict(flat=False) | {"done": []}
+    values = {name: some for name, some in request.args.lists() if name != "done"}
     return with_query(quote(request.script_root + request.path), values)
 
 

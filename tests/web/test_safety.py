@@ -227,6 +227,27 @@ def test_no_parameter_causes_a_500(client, ids, parameters):
         assert client.get(f"{path}?{query}").status_code in (200, 302, 400, 404)
 
 
+@pytest.mark.parametrize(
+    ("fields", "status", "cause"),
+    [
+        ({"action": "explode"}, 400, "action"),
+        ({"action": "move"}, 400, "document"),
+        ({"action": "move", "document": "dentist-1"}, 404, "does not mention"),
+        ({"action": "move", "document": "cyclist-1", "at": "x"}, 400, "at"),
+        ({"action": "move", "document": "cyclist-1", "at": "9" * 18}, 404, "offset"),
+        ({"action": "merge", "ids": ["nobody"] * 9000}, 404, "nobody"),
+        ({"action": "merge"}, 400, "two or more"),
+        ({"action": "undo", "number": "7"}, 404, "7"),
+        ({"entity": "\0"}, 404, "entity"),
+        ({"label": "x" * 201}, 400, "label"),
+    ],
+)
+def test_a_bad_correction_names_the_cause(client, rename, index, fields, status, cause):
+    response = rename(client, fields)
+    assert (response.status_code, index.corrections()) == (status, [])
+    assert cause in response.text.split("</h1>")[1].split("</p>")[0]
+
+
 def test_a_request_past_the_size_limit_is_refused(client, rename):
     assert rename(client, {"label": "x" * LARGEST_FORM}).status_code == 413
     response = client.post("/api/group", json={"name": "x" * LARGEST_BODY, "results": []})
