@@ -32,7 +32,7 @@ class _Display(Progress):
         self._done += documents
         self._share = self._done / self._total if self._total else share or self._share
         now = time.monotonic()
-        if now - self._shown < (0.2 if self._live else 5):
+        if now - self._shown < (0.2 if self._live else 5) or self._done == self._total:
             return
         self._shown, spent = now, now - self._started
         line = f"{self._stage}: {counted(self._done, 'document')}, {self._done / spent:,.0f}/s"
@@ -75,6 +75,8 @@ def print_summary(summary: Summary, counts: Counts | None) -> None:
     told = ", ".join(f"{count:,} {what}" for what, count in changes.items() if count)
     if counts:
         lines.append(f"Documents: {told or 'none'} ({summary.seconds:.1f} s).")
+    elif summary.updated or summary.unchanged or summary.removed:
+        lines.append(f"Documents: {told}; nothing was stored.")
     else:
         lines.append(f"Would read {counted(summary.added, 'document')}; nothing was stored.")
     if summary.spared:

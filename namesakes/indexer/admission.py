@@ -60,6 +60,12 @@ class Admission:
                     gone += unseen
         return gone
 
+    def take_back(self, ids: Sequence[str]) -> None:
+        """These were admitted, but the store refused them."""
+        known = len(self._store.stamps(ids)) if ids else 0
+        self._summary.updated -= known
+        self._summary.added -= len(ids) - known
+
     def _is_wanted(self, id: str, new: Stamp, old: Stamp | None) -> bool:
         summary = self._summary
         if old is None:
@@ -72,7 +78,7 @@ class Admission:
         if new.digest == old.digest:
             summary.unchanged += 1
             return newer or moved
-        if crawled and not newer and not (own and new.captured == old.captured):
+        if crawled and not (newer or moved) and not (own and new.captured == old.captured):
             summary.skipped["older capture"] += 1
             return False
         if crawled or own or moved or self._replace:

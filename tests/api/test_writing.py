@@ -65,21 +65,30 @@ def test_removing_an_unknown_id_removes_nothing(ruiz_index):
     assert len(texts(ruiz_index)) == 4
 
 
-def test_the_newest_capture_of_a_page_wins_in_either_order(tmp_path):
-    def capture(year):
-        body = f"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n<p>The news of {year}.</p>"
-        path = tmp_path / f"{year}.warc"
-        path.write_bytes(
-            "WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: http://example.org/\r\n"
-            f"WARC-Date: {year}-01-01T00:00:00Z\r\nContent-Type: application/http; "
-            f"msgtype=response\r\nContent-Length: {len(body)}\r\n\r\n{body}\r\n\r\n".encode()
-        )
-        return path
+def capture(folder, year):
+    body = f"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n<p>The news of {year}.</p>"
+    folder.mkdir(exist_ok=True)
+    path = folder / f"{year}.warc"
+    path.write_bytes(
+        "WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: http://example.org/\r\n"
+        f"WARC-Date: {year}-01-01T00:00:00Z\r\nContent-Type: application/http; "
+        f"msgtype=response\r\nContent-Length: {len(body)}\r\n\r\n{body}\r\n\r\n".encode()
+    )
+    return path
 
-    for years in ((2020, 2024), (2024, 2020)):
-        with namesakes.open(tmp_path / f"index-{years[0]}") as index:
-            assert not any(index.add(capture(year)).problems for year in years)
-            assert texts(index) == {"http://example.org/": "The news of 2024."}
+
+@pytest.mark.parametrize("years", [(2020, 2024), (2024, 2020)])
+def test_the_newest_capture_of_a_page_wins(empty_index, tmp_path, years):
+    assert not any(empty_index.add(capture(tmp_path, year)).problems for year in years)
+    assert texts(empty_index) == {"http://example.org/": "The news of 2024."}
+
+
+def test_sync_falls_back_on_an_older_capture_when_the_newest_has_left(empty_index, tmp_path):
+    _, newest = (capture(tmp_path / "crawls", year) for year in (2020, 2024))
+    empty_index.add(tmp_path / "crawls")
+    newest.unlink()
+    empty_index.add(tmp_path / "crawls", sync=True)
+    assert texts(empty_index) == {"http://example.org/": "The news of 2020."}
 
 
 def test_new_settings_annotate_again_and_keep_the_ids(ruiz_index):
