@@ -30,12 +30,11 @@ class Kind(IntEnum):
     NEAR_WORD = 5
     PHRASE = 6
     ROLE = 7
-    TOPIC = 8
-    SALIENCE = 9
+    DECADE = 8
 
 
 # How many clues of each kind one chain or document keeps. A profile keeps several times as many.
-CAPS = np.array([80, 30, 3, 50, 16, 20, 24, 10, 10, 1])
+CAPS = np.array([80, 30, 3, 50, 16, 20, 24, 10, 8])
 
 
 def term_id(term: str) -> int:

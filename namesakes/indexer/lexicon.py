@@ -12,6 +12,7 @@ from namesakes.text.terms import STOP_WORDS, stem
 MODEL_FOLDER = files("namesakes") / "models" / "resolver"
 RARITY_BITS = 8
 RARITY_STEPS = 16  # to one power of ten in frequency
+RAREST_NAME = 5.3  # one in ten to this power of people bears a name that no table has
 _UNSEEN = int(5.2 * RARITY_STEPS)
 _MAX_CACHED = 300_000
 
@@ -54,3 +55,8 @@ class Lexicon(dict[str, int]):
 @lru_cache(maxsize=4)
 def load_lexicon(lang: str) -> Lexicon:
     return Lexicon(lang)
+
+
+def may_be_name(word: str) -> bool:
+    """False for a folded word that is only known as an ordinary one, such as "tickets"."""
+    return term_id(word) in shipped_table("names") or term_id(stem(word)) not in shipped_table("en")

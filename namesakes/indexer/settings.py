@@ -11,8 +11,9 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-import namesakes
 from namesakes.errors import BadRequest, NotFound
+
+_ANNOTATION_VERSION = 1  # raise it when a change of code makes stored evidence incomparable
 
 
 class Settings(Struct, frozen=True, omit_defaults=True):
@@ -55,7 +56,7 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     def fingerprint(self) -> str:
         """Changes when stored annotations have to be made again."""
         own = [_checksum(Path(path)) for path in (self.topics, self.linker_weights) if path]
-        described = msgspec.json.encode([self, namesakes.__version__, _shipped_checksum(), own])
+        described = msgspec.json.encode([self, _ANNOTATION_VERSION, _shipped_checksum(), own])
         return hashlib.blake2b(described, digest_size=6).hexdigest()
 
 
@@ -67,7 +68,7 @@ def _checksum(path: Path) -> list[int]:
 
 @cache
 def _shipped_checksum() -> list[int]:
-    return _checksum(Path(namesakes.__file__).parent / "models")
+    return _checksum(Path(__file__).parents[1] / "models")
 
 
 class KbVersion(Struct, frozen=True):

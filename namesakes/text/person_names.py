@@ -1,6 +1,7 @@
 """The parts of a person's name, and whether two names can be one person's."""
 
 import re
+from collections.abc import Callable
 from enum import IntEnum
 from functools import lru_cache
 from itertools import pairwise
@@ -48,7 +49,7 @@ class PersonName(Struct, frozen=True, cache_hash=True):
     particles: str = ""
     generation: str = ""
     gender: Gender = ""
-    rest: str = ""  # the words left out, where this is a longer name read as a shorter one
+    rest: str = ""  # the names left out, where this is a longer name read as a shorter one
 
     @property
     def is_full(self) -> bool:
@@ -110,7 +111,7 @@ def parse_person(name: str) -> PersonName:
 
 
 @lru_cache(maxsize=100_000)
-def shorter_readings(name: str) -> tuple[PersonName, ...]:
+def shorter_readings(name: str, is_name: Callable[[str], bool] = bool) -> tuple[PersonName, ...]:
     """Each two neighbouring words of a longer name, as a name of their own.
 
     People drop a second surname or go by a middle name, and a tagger may take in a word too many.
@@ -123,7 +124,7 @@ def shorter_readings(name: str) -> tuple[PersonName, ...]:
         PersonName((given,), surname, "", whole.generation, whole.gender, " ".join(rest))
         for at, (given, surname) in enumerate(pairwise(words))
         if len(given) > 1 and len(surname) > 1 and (given, surname) != (words[0], whole.surname)
-        for rest in [words[:at] + words[at + 2 :]]
+        for rest in [filter(is_name, words[:at] + words[at + 2 :])]
     )
 
 
@@ -147,6 +148,7 @@ def match_names(one: PersonName, other: PersonName) -> Match:
         one.surname != other.surname
         or _clash(one.generation, other.generation)
         or _clash(one.gender, other.gender)
+        or _clash(one.rest, other.rest)
         or _clash(one.particles[:1], other.particles[:1])
     ):
         return Match.CONFLICT

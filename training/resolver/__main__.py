@@ -6,7 +6,7 @@ from pathlib import Path
 from training.corpus import DATA, MODELS
 from training.resolver.embeddings import write_embeddings
 from training.resolver.lexicon import write_lexicon
-from training.resolver.network import fit, write_scorer
+from training.resolver.scorer import fit, write_scorer
 from training.resolver.people import gather
 
 

@@ -12,6 +12,7 @@ from namesakes.indexer.resolution.similarity import Group
 from namesakes.text.person_names import PersonName
 from training.resolver.people import People, Sighting
 
+_SAME_FIELD = 0.1  # the share of namesakes who are drawn from one topic
 _SHARED_NAME = PersonName(("given",), "surname")
 
 
@@ -47,7 +48,7 @@ class Namesakes:
         chosen: dict[str, tuple[Sighting, int]] = {}
         field = self._by_topic[chance.choice(self._everyone)[0].topic]
         for size in cluster_sizes(documents, chance):
-            same_field = size <= len(field[-1]) and chance.random() < 0.1
+            same_field = size <= len(field[-1]) and chance.random() < _SAME_FIELD
             person = self._someone(size, field if same_field else self._everyone)
             for sighting in chance.sample(person, min(size, len(person))):
                 chosen.setdefault(sighting.document, (sighting, id(person)))

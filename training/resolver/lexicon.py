@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +10,16 @@ import numpy as np
 from wordfreq import get_frequency_dict
 
 from namesakes.indexer.clues import term_id
-from namesakes.indexer.lexicon import RARITY_STEPS
-from namesakes.text.folding import folded_words
+from namesakes.indexer.lexicon import RAREST_NAME, RARITY_STEPS
+from namesakes.text.folding import fold, folded_words
 from namesakes.text.person_names import parse_person
 from namesakes.text.terms import stem
 from training.corpus import read_rows
 
 STEMS = {"en": 40_000, "nl": 30_000}
+_LANGUAGES = {"en": 1.0, "nl": 0.5} | dict.fromkeys(("de", "es", "fr", "id", "it", "pl", "pt", "tr"), 0.15)
+_PEOPLE_PER_WORD = 150  # "John" is 1 word in 4,000, and about 1 person in 25
+_COMMONEST = 0.05
 
 
 def stem_rarities(lang: str) -> dict[str, int]:
@@ -31,8 +34,12 @@ def stem_rarities(lang: str) -> dict[str, int]:
     }
 
 
-def name_counts(data: Path) -> tuple[Counter[str], Counter[str]]:
-    """How many of the people with a biography bear each given name and each surname."""
+def name_rarities(data: Path) -> dict[str, dict[str, int]]:
+    """One in ten to this power of people bears the given name, or the surname.
+
+    Surnames are counted in the biographies. Those are mostly of men and mostly English, so given
+    names are counted in running text instead, in several languages.
+    """
     titles = {
         row["title"]
         for name in ("biographies", "biographies-pantheon")
@@ -40,12 +47,33 @@ def name_counts(data: Path) -> tuple[Counter[str], Counter[str]]:
     }
     people = [parse_person(re.sub(r" \(.*|,.*", "", title)) for title in sorted(titles)]
     people = [person for person in people if person.is_full]
-    return Counter(one.given[0] for one in people), Counter(one.surname for one in people)
+    names = {word for one in people for word in (*one.given, one.surname) if len(word) > 1}
+    given: dict[str, float] = defaultdict(float)
+    for lang, share in _LANGUAGES.items():
+        for word, frequency in get_frequency_dict(lang).items():
+            if (name := fold(word)) in names:
+                given[name] = max(given[name], frequency * share * _PEOPLE_PER_WORD)
+    bearers = Counter(one.surname for one in people)
+    # Running text grades the surnames that are too rare for the biographies.
+    surnames = {
+        word: min(frequency * _PEOPLE_PER_WORD, 1 / len(people))
+        for word, frequency in get_frequency_dict("en").items()
+        if word.isalpha()
+    }
+    surnames |= {name: surnames.get(name, 0) + n / len(people) for name, n in bearers.items()}
+    shares = {"given": given, "surnames": surnames}
+    return {"names": dict.fromkeys(names, 1)} | {
+        table: {
+            name: round(-math.log10(min(share, _COMMONEST)) * RARITY_STEPS)
+            for name, share in names.items()
+            if share > 10**-RAREST_NAME
+        }
+        for table, names in shares.items()
+    }
 
 
 def write_lexicon(data: Path, out: Path) -> None:
-    given, surnames = name_counts(data)
-    tables = {lang: stem_rarities(lang) for lang in STEMS} | {"given": given, "surnames": surnames}
+    tables = {lang: stem_rarities(lang) for lang in STEMS} | name_rarities(data)
     arrays: dict[str, Any] = {}
     for name, table in tables.items():
         terms, values = zip(*sorted((term_id(word), n) for word, n in table.items()), strict=True)

@@ -1,12 +1,12 @@
 """Joins the names in one document that mean the same entity (after Versloot, ch. 6)."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 from rapidfuzz.distance import JaroWinkler
 
+from namesakes.indexer.annotation.lifetimes import birth_year
 from namesakes.indexer.annotation.occurrences import Occurrence
 from namesakes.records import GIVEN, EntityType
 from namesakes.text.countries import country_of
@@ -28,12 +28,6 @@ _DIVISIONS = frozenset(
     south east west mobile capital foundation school library""".split()
 )
 _MISSPELLING = 0.94
-_BIRTH = re.compile(
-    r" ?\((?:[^()]{0,60}?\b(?:born|b\.|geboren)[^()]{0,30}?(1\d{3}|20\d\d)\b"
-    r"|(?:\d{1,2} \w{3,9} |\w{3,9} \d\d?, |c\. )?(1\d{3})\b[^()\d]{0,40}[-–—]"
-    r"[^()]{0,30}?(1\d{3}|20\d\d)\b)"
-)
-_SHORTEST_LIFE = 35  # fewer years in brackets are more likely a term of office
 
 
 @dataclass(slots=True, eq=False)
@@ -98,21 +92,15 @@ def _read(tagged: Tagged, draft: Draft) -> list[Draft]:
     for each in draft.occurrences:
         before = each.first - 1 - (each.first > 1 and words[each.first - 1] == ".")
         title = words[before] if before >= 0 else ""
-        polite = title[:1].isupper() or title in ("mevrouw", "meneer", "heer")
+        # "MS" is a state, a degree or an illness, and a title stands on its name's line.
+        polite = (title[:1].isupper() and title != "MS") or title in ("mevrouw", "meneer", "heer")
+        polite = polite and not tagged.text[tagged.ends[before] : each.start].strip(". \xa0")
         gender = title_gender(title.lower().rstrip(".")) if polite else ""
-        parts[gender or person.gender, _birth_year(tagged.text, each.end)].append(each)
+        parts[gender or person.gender, birth_year(tagged.text, each.end)].append(each)
     return [
         Draft(draft.name, "person", group, draft.confidence, replace(person, gender=gender), born)
         for (gender, born), group in parts.items()
     ]
-
-
-def _birth_year(text: str, offset: int) -> int:
-    found = _BIRTH.match(text, offset)
-    if not found:
-        return 0
-    born, since, until = found.groups()
-    return int(born or (since if int(until) - int(since) >= _SHORTEST_LIFE else 0))
 
 
 def _absorb(chain: Draft, draft: Draft) -> None:
@@ -136,7 +124,7 @@ def _join_people(drafts: list[Draft]) -> list[Draft]:
     parsed = [(draft.person, draft) for draft in drafts if draft.person]
     parsed.sort(key=lambda pair: (pair[0].fullness, pair[1].born > 0), reverse=True)
     for person, draft in parsed:
-        same_surname = by_word[person.surname][-_MAX_RIVALS:]
+        same_surname = list(dict.fromkeys(by_word[person.surname][-_MAX_RIVALS:]))
         rivals = [
             chain
             for chain in same_surname
@@ -148,7 +136,12 @@ def _join_people(drafts: list[Draft]) -> list[Draft]:
             rivals[0].person = combine_names(rivals[0].person, person)
         elif not rivals:
             near = same_surname + (by_word[person.given[0]][-_MAX_RIVALS:] if person.given else [])
-            rivals = [chain for chain in near if chain.person and _loosely(chain.person, person)]
+            rivals = [
+                chain for chain in dict.fromkeys(near) if chain.person and _loosely(chain.person, person)
+            ]
+            if len(rivals) == 1 and _is_usual_form(draft, rivals[0]):
+                rivals[0].name, rivals[0].person = draft.name, person
+                by_word[person.surname].append(rivals[0])
         if len(rivals) == 1:
             _absorb(rivals[0], draft)
         elif rivals:
@@ -162,6 +155,12 @@ def _join_people(drafts: list[Draft]) -> list[Draft]:
             for word in dict.fromkeys((*person.given, person.surname)):
                 by_word[word].append(draft)
     return chains
+
+
+def _is_usual_form(draft: Draft, chain: Draft) -> bool:
+    """A longer or misspelt name gives way to a full name that the text uses more often."""
+    is_full = draft.person is not None and draft.person.is_full
+    return is_full and len(draft.occurrences) > len(chain.occurrences)
 
 
 def _loosely(full: PersonName, short: PersonName) -> bool:

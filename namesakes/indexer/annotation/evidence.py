@@ -31,7 +31,9 @@ _SKETCH_SIZE = 8
 _TERM = len(Kind)  # a bag that is read back as words, and not stored
 _CAPS = np.append(CAPS, _MAX_TERMS)
 # Parallel views of the batch's tokens; a range of tokens is read from one of them.
-_WORDS, _NAMES, _PHRASES, _READABLE = range(4)
+_WORDS, _NAMES, _PHRASES, _READABLE, _DECADES = range(5)
+_YEARS = {term_id(str(year)): year for year in range(1000, 2100)}
+_YEAR_TERMS, _YEAR_VALUES = np.array(sorted(_YEARS.items())).T
 
 
 def person_key(person: PersonName) -> str:
@@ -81,7 +83,6 @@ class Evidence:
             self._ranges.append((owner, Kind.DOCUMENT_WORD, _WORDS, base, end))
             self._ranges.append((owner, Kind.DOCUMENT_NAME, _NAMES, base, end))
             self._add_site(owner, record.document.url)
-        mentions = sum(len(draft.occurrences) for draft in drafts if draft.person)
         for draft, chain, context in zip(drafts, record.chains, contexts, strict=False):
             key = person_key(draft.person) if draft.person else " ".join(core_words(draft.name))
             entry = _name_entry(key, tagged.lang)
@@ -96,7 +97,7 @@ class Evidence:
             ]
             if draft.person:
                 passages = self._add_person(owner, draft, passages, base, end)
-                self._add_summary(owner, chain, tagged.lang, len(draft.occurrences) / mentions)
+                self._add_role(owner, chain.description, tagged.lang)
             for first, last in passages:
                 self._ranges.append((owner, _TERM, _READABLE, first, min(last, first + 120)))
 
@@ -134,17 +135,13 @@ class Evidence:
         for first, last in _union(windows(_AROUND) + sentences):
             self._ranges.append((owner, Kind.CONTEXT_WORD, _WORDS, first, last))
             self._ranges.append((owner, Kind.CONTEXT_NAME, _NAMES, first, last))
+            self._ranges.append((owner, Kind.DECADE, _DECADES, first, last))
         return _union(near + sentences)
 
-    def _add_summary(self, owner: int, chain: Chain, lang: str, salience: float) -> None:
+    def _add_role(self, owner: int, description: str, lang: str) -> None:
         lexicon = load_lexicon(lang)
-        for entry in filter(None, (lexicon[word] for word in chain.description.split())):
+        for entry in filter(None, (lexicon[word] for word in description.split())):
             self._ready.append((owner, Kind.ROLE, entry >> RARITY_BITS, entry & 0xFF))
-        self._ready += [
-            (owner, Kind.TOPIC, int(topic), round(share * 100) + 1)
-            for topic, share in chain.topics.items()
-        ]
-        self._ready.append((owner, Kind.SALIENCE, 0, round(salience * UNIT) + 1))
 
     def fill(self) -> None:
         views = self._views()
@@ -175,7 +172,7 @@ class Evidence:
         self._fill_clues(keys[~readable], weights[~readable])
 
     def _views(self) -> Ints:
-        views = np.zeros((4, len(self._words)), dtype=np.int64)
+        views = np.zeros((5, len(self._words)), dtype=np.int64)
         words = views[_WORDS] = np.array(self._words, dtype=np.int64)
         at, entries = np.array(self._names, dtype=np.int64).reshape(-1, 2).T
         views[_NAMES, at] = entries
@@ -185,6 +182,9 @@ class Evidence:
         pairs = phrase_id(one >> RARITY_BITS, other >> RARITY_BITS)
         rarities = ((one & 0xFF) + (other & 0xFF)) // 2
         views[_PHRASES, :-1] = (pairs << RARITY_BITS | rarities) * (one > 0) * (other > 0)
+        years = np.flatnonzero(np.isin(words >> RARITY_BITS, _YEAR_TERMS))
+        decades = _YEAR_VALUES[np.searchsorted(_YEAR_TERMS, words[years] >> RARITY_BITS)] // 10
+        views[_DECADES, years] = decades << RARITY_BITS | RARITY_STEPS
         return views
 
     def _sketch(self, phrases: Ints) -> None:

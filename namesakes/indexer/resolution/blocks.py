@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
+from namesakes.indexer.lexicon import may_be_name
 from namesakes.records import Entity
 from namesakes.text.countries import country_of
 from namesakes.text.names import acronyms, core_words
@@ -20,7 +21,7 @@ def person_block(name: PersonName) -> str:
 def reading_in(block: str, name: str) -> PersonName:
     """A name as the others in a block would have it."""
     whole = parse_person(name)
-    readings = (whole, *shorter_readings(name))
+    readings = (whole, *shorter_readings(name, may_be_name))
     return next((one for one in readings if person_block(one) == block), whole)
 
 

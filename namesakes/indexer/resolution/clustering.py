@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from statistics import mode
 
 import numpy as np
 from msgspec import Struct
@@ -20,7 +21,8 @@ from namesakes.text.person_names import PersonName, combine_names, match_names
 
 # The log-odds that a merge needs in each round.
 _SCHEDULE = (4.0, 2.5, 1.5, 0.8, 0.3) + (0.0,) * 7
-_TELLING = list(range(list(CHANNELS).index("topics")))
+_LARGE = 5  # chains
+_TELLING = list(range(list(CHANNELS).index("context meaning")))
 _REASONS = [channel.reason for channel in CHANNELS.values()]
 
 
@@ -41,39 +43,49 @@ class _Clusters:
         self.members = [[number] for number in range(len(items))]
         self.root = list(range(len(items)))
         self.born = np.array([item.born for item in items])
-        self.names: dict[PersonName, int] = {}
-        self.name = [item.name for item in items]
-        self.name_number = np.array([self._number(name) for name in self.name])
+        self.numbers: dict[PersonName, int] = {}
+        self.names: list[PersonName] = []
+        self.name = np.array([self._number(item.name) for item in items])
+        self.usual_name = self.name.copy()
+        self.spellings = self.name.tolist()
+        self.length = np.ones(len(items), dtype=np.int64)
         self.odds = [math.inf] * len(items)
         self.reason = [""] * len(items)
 
     def _number(self, name: PersonName) -> int:
-        return self.names.setdefault(name, len(self.names))
+        if name not in self.numbers:
+            self.numbers[name] = len(self.names)
+            self.names.append(name)
+        return self.numbers[name]
 
     def prior(self, pairs: Pairs, scorer: Scorer) -> Floats:
-        names = list(self.names)
-        codes = self.name_number[pairs.left] * len(names) + self.name_number[pairs.right]
-        distinct, inverse = np.unique(codes, return_inverse=True)
+        """Two large clusters go by their usual names: one stray document cannot keep them apart."""
+        left, right, names = pairs.left, pairs.right, self.names
+        large = np.minimum(self.length[left], self.length[right]) >= _LARGE
+        ours, theirs = (np.where(large, self.usual_name[s], self.name[s]) for s in (left, right))
+        distinct, inverse = np.unique(ours * len(names) + theirs, return_inverse=True)
         couples = (divmod(code, len(names)) for code in distinct.tolist())
         odds: Floats = np.array([scorer.name_odds(names[a], names[b]) for a, b in couples])[inverse]
-        one, other = self.born[pairs.left], self.born[pairs.right]
+        one, other = self.born[left], self.born[right]
         dated = (one > 0) & (other > 0)
         odds[dated] += np.where(abs(one - other)[dated] <= 1, scorer.settings.birth_year, -np.inf)
         exists = np.array(self.exists)
-        odds[exists[pairs.left] & exists[pairs.right]] = -np.inf
+        odds[exists[left] & exists[right]] = -np.inf
         return odds
 
     def merge(self, one: int, other: int, odds: float, reason: str) -> bool:
         kept, folded = sorted((self.root[one], self.root[other]))
         years = self.born[kept], self.born[folded]
+        lengths = len(self.members[kept]), len(self.members[folded])
+        numbers = self.usual_name if min(lengths) >= _LARGE else self.name
+        names = self.names[numbers[kept]], self.names[numbers[folded]]
         if (
             kept == folded
             or self.exists[folded]
-            or not match_names(self.name[kept], self.name[folded])
+            or not match_names(*names)
             or (all(years) and abs(years[0] - years[1]) > 1)
         ):
             return False
-        lengths = len(self.members[kept]), len(self.members[folded])
         for root, length in zip((kept, folded), lengths, strict=True):
             if not self.exists[root] and (self.exists[kept] or length == min(lengths)):
                 for item in self.members[root]:
@@ -83,8 +95,10 @@ class _Clusters:
             self.root[item] = kept
         self.members[kept] += self.members[folded]
         self.born[kept] = max(years)
-        self.name[kept] = combine_names(self.name[kept], self.name[folded])
-        self.name_number[kept] = self._number(self.name[kept])
+        self.length[kept] = sum(lengths)
+        self.name[kept] = self._number(combine_names(*names))
+        if sum(lengths) >= _LARGE:
+            self.usual_name[kept] = mode(self.spellings[item] for item in self.members[kept])
         return True
 
 
@@ -136,7 +150,7 @@ def _merge_round(clusters: _Clusters, pairs: Pairs, odds: Floats, chosen: Ints) 
     """A cluster may take in many, but once it has changed it is scored anew before it joins one."""
     left, right = pairs.left[chosen], pairs.right[chosen]
     subset = Pairs(
-        pairs.group, pairs.size, pairs.salience, pairs.squares, left, right, pairs.dots[chosen]
+        pairs.group, pairs.size, pairs.squares, left, right, pairs.dots[chosen]
     )
     reasons = cosines(subset, _TELLING).argmax(axis=1)
     changed: set[int] = set()

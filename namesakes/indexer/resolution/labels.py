@@ -9,6 +9,8 @@ from namesakes.text.names import is_acronym
 from namesakes.text.person_names import parse_person
 
 _MAX_TERMS = 8
+_FEW_DOCUMENTS = 2  # beyond these, a few words from its sentences say nothing of a thing
+_KINDS = {"other": "name"}
 
 
 def choose_name(names: dict[str, int], kind: EntityType) -> str:
@@ -43,6 +45,8 @@ def choose_label(entity: Entity, descriptions: dict[str, int]) -> str:
         description = ""
     if " " in description:
         return description
+    if entity.type != "person" and entity.documents > _FEW_DOCUMENTS:
+        return description or _KINDS.get(entity.type, entity.type)
     terms = [term for term in entity.terms if fold(term) not in fold(description)]
     if description:
         return f"{description} ({', '.join(terms[:2])})" if terms else description

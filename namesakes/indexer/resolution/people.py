@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from namesakes.indexer.annotation.evidence import person_key
 from namesakes.indexer.clues import phrase_id, term_id
+from namesakes.indexer.lexicon import may_be_name
 from namesakes.indexer.resolution.blocks import person_block, reading_in
 from namesakes.indexer.resolution.clustering import Placement
 from namesakes.indexer.resolution.ledger import Ledger, spellings_of
@@ -75,7 +76,7 @@ def _possible_blocks(record: Record, chain: Chain) -> list[str]:
     """The block of the whole name, then those of its shorter readings."""
     whole = parse_person(chain.name)
     readings = shorter_readings(chain.name)
-    if readings and whole.surname in map(name_key, spellings_of(record, chain)):
+    if readings and may_be_name(whole.surname) and whole.surname in map(name_key, spellings_of(record, chain)):
         readings = tuple(one for one in readings if one.surname == whole.surname)
     return [person_block(name) for name in (whole, *readings)]
 

@@ -20,7 +20,6 @@ from namesakes.text.names import is_acronym
 from namesakes.text.person_names import parse_person
 
 _UNCHANGED_SHARE = 0.4  # of its clues, for a chain in an edited document to keep its entity
-_MAX_KB_ALIASES = 50
 
 
 class Resolution:
@@ -161,7 +160,7 @@ class Resolution:
         for id, chain in links.items():
             entity = self.ledger.stored(id) or self.ledger.create(id, chain)
             if not entity.redirect and (entry := entries.get(id)):
-                aliases = [alias.text for alias in entry.aliases[:_MAX_KB_ALIASES]]
+                aliases = entry.search_keys()
                 properties = {
                     f"{name}:{value}".lower().replace(".", ""): 1.0
                     for name, values in entry.properties.items()

@@ -10,22 +10,26 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from namesakes.indexer.clues import Ints, term_id
-from namesakes.indexer.lexicon import MODEL_FOLDER, shipped_table
+from namesakes.indexer.lexicon import MODEL_FOLDER, RAREST_NAME, RARITY_STEPS, shipped_table
 from namesakes.indexer.resolution.similarity import CHANNELS, Floats, Pairs
 from namesakes.text.person_names import Match, PersonName, match_names
 
 Features = NDArray[np.float32]
-SITE = list(CHANNELS).index("site")
+_CHANNEL = {name: number for number, name in enumerate(CHANNELS)}
 # The training documents have no sites, so that channel is weighed by a setting instead.
-LEARNED = [number for number in range(len(CHANNELS)) if number != SITE]
-_COMPARED = [0, list(CHANNELS).index("context meaning")]
+LIKENESSES = [name for name in CHANNELS if name != "site"]
+_LEARNED = [_CHANNEL[name] for name in LIKENESSES]
+_STATED = {"role": 2.5, "era": 1.5}  # the length of a vector that clearly states one
+FEATURES = [*LIKENESSES, *(f"both state the {name}" for name in _STATED)]
+_RARE_SURNAME, _USUAL_GIVEN = 3.5, 2.5  # one in ten to these powers of people
 
 
 class Settings(Struct, frozen=True):
-    """Log-odds added to the network's for what its training data cannot show."""
+    """Log-odds added to the learned ones, for what the training data cannot show."""
 
     bias: float
-    rarity: float  # for each power of ten by which the shared name is rarer than 1 in 100,000
+    rare_surname: float  # for each power of ten in how rare it is
+    rare_given: float
     site: float
     surname_only: float
     initial_only: float
@@ -36,16 +40,13 @@ class Settings(Struct, frozen=True):
 
 
 class Scorer(Struct, frozen=True):
-    layers: list[tuple[Features, Features]]
+    weights: Features
+    intercept: float
     settings: Settings
 
     def evidence(self, pairs: Pairs) -> Floats:
-        values = features(pairs)
-        for weights, bias in self.layers[:-1]:
-            values = np.maximum(values @ weights + bias, 0)
-        weights, bias = self.layers[-1]
-        learned: Floats = (values @ weights + bias)[:, 0].astype(np.float64)
-        return learned + self.settings.site * np.sqrt(cosines(pairs, [SITE])[:, 0])
+        learned: Floats = (features(pairs) @ self.weights).astype(np.float64) + self.intercept
+        return learned + self.settings.site * np.sqrt(cosines(pairs, [_CHANNEL["site"]])[:, 0])
 
     def name_odds(self, one: PersonName, other: PersonName) -> float:
         match = match_names(one, other)
@@ -59,12 +60,15 @@ class Scorer(Struct, frozen=True):
             Match.NICKNAME: settings.nickname,
             Match.MIDDLE_NAME: settings.middle_name,
         }.get(match, 0.0)
-        rarity = _rarity("surnames", one.surname) - 5
+        given = 1.0 if match >= Match.INITIAL else 0.0  # an initial is shared by 1 in 10
         if match >= Match.PART and one.is_full and other.is_full:
-            rarity += min(_rarity("given", name.given[0]) for name in (one, other))
-        elif match >= Match.INITIAL:
-            rarity += 1
-        return settings.bias + shift + settings.rarity * rarity
+            given = min(_rarity("given", name.given[0]) for name in (one, other))
+        return (
+            settings.bias
+            + shift
+            + settings.rare_surname * max(0.0, _rarity("surnames", one.surname) - _RARE_SURNAME)
+            + settings.rare_given * (given - _USUAL_GIVEN)
+        )
 
 
 def name_rarity(name: PersonName) -> float:
@@ -75,23 +79,15 @@ def name_rarity(name: PersonName) -> float:
 @lru_cache(maxsize=100_000)
 def _rarity(table: str, word: str) -> float:
     """One in ten to this power of people bears the name."""
-    return math.log10(_population(table) / (shipped_table(table).get(term_id(word), 0) + 1))
-
-
-@cache
-def _population(table: str) -> int:
-    return sum(shipped_table(table).values())
+    return shipped_table(table).get(term_id(word), RAREST_NAME * RARITY_STEPS) / RARITY_STEPS
 
 
 @cache
 def load_scorer() -> Scorer:
     model = json.loads((MODEL_FOLDER / "scorer.json").read_bytes())
-    layers = [
-        (np.array(weights, dtype=np.float32), np.array(bias, dtype=np.float32))
-        for weights, bias in model["layers"]
-    ]
+    weights = np.array([model[name] for name in FEATURES], dtype=np.float32)
     settings = msgspec.json.decode((MODEL_FOLDER / "settings.json").read_bytes(), type=Settings)
-    return Scorer(layers, settings)
+    return Scorer(weights, model["intercept"], settings)
 
 
 def cosines(pairs: Pairs, channels: list[int]) -> Floats:
@@ -109,43 +105,12 @@ def best_of(count: int, left: Ints, right: Ints, values: Floats) -> Floats:
 
 
 def features(pairs: Pairs) -> Features:
-    """Similarities, how much evidence they rest on, and how they stand among the name's others.
+    """A column for each of `FEATURES`. Cosines do not depend on how long the documents are.
 
-    The last part is what lets one model serve pages, news and snippets alike.
+    Where both sides state a role or a year, the lack of likeness counts against them.
     """
-    left, right, size = pairs.left, pairs.right, pairs.size
-    count = len(size)
-    similarity = np.sqrt(np.maximum(cosines(pairs, list(range(len(CHANNELS)))), 0), dtype="f4")
-    overlap = np.maximum(pairs.dots[:, LEARNED], 0) / (size[left] * size[right])[:, None]
-    size = np.maximum(size, 1e-9)
-    amounts = np.log1p(pairs.squares[:, [1, 3, 4, 7]] / size[:, None] ** 2) / 4
-    traits = [np.log(np.clip(size, 1, 100)), pairs.salience / size, *amounts.T]
-    rivals = np.bincount(left, size[right], count) + np.bincount(right, size[left], count)
-    traits.append(size / (size + rivals))
-    group = pairs.group[left]
-    weight = size[left] * size[right]
-    shared = []
-    for channel in _COMPARED:
-        values = similarity[:, channel].astype(np.float64)
-        around = np.bincount(left, values * size[right], count)
-        around += np.bincount(right, values * size[left], count)
-        traits += [best_of(count, left, right, values), around / np.maximum(rivals, 1e-9)]
-        shared.append(
-            (np.bincount(group, values * weight) / (np.bincount(group, weight) + 1e-9))[group]
-        )
-    clusters = np.bincount(left, minlength=count) + np.bincount(right, minlength=count)
-    shared.append(np.log(np.minimum(np.maximum(clusters[left], clusters[right]), 100)) / 2)
-    sides = np.array(traits, dtype=np.float32).T
-    swap = size[left] > size[right]
-    smaller, larger = sides[np.where(swap, right, left)], sides[np.where(swap, left, right)]
-    even = (size[left] == size[right])[:, None]
-    return np.hstack(
-        (
-            similarity[:, LEARNED],
-            np.log1p(overlap, dtype="f4") / 4,
-            np.where(even, np.minimum(smaller, larger), smaller),
-            np.where(even, np.maximum(smaller, larger), larger),
-            np.array(shared).T,
-        ),
-        dtype=np.float32,
-    )
+    similarity = np.sqrt(np.maximum(cosines(pairs, _LEARNED), 0), dtype=np.float32)
+    lengths = np.sqrt(pairs.squares[:, [_CHANNEL[name] for name in _STATED]])
+    # One stray description says little of a cluster of many documents.
+    stated = np.minimum(1, lengths / (pairs.size[:, None] + 1e-9) / list(_STATED.values()))
+    return np.hstack((similarity, stated[pairs.left] * stated[pairs.right]), dtype=np.float32)

@@ -3,6 +3,7 @@
 A cluster's vector is the sum of its members', so its dot products are sums of these too.
 """
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -15,6 +16,7 @@ from namesakes.indexer.lexicon import MODEL_FOLDER
 from namesakes.text.person_names import PersonName
 
 Floats = NDArray[np.float64]
+Vectors = tuple[Ints, NDArray[np.float32]]  # sorted terms, and a row for each
 
 
 class Item(Struct):
@@ -36,11 +38,25 @@ class Group(Struct):
 
 
 class Channel(Struct, frozen=True):
-    """One way to compare: a blend of kinds of clue, as terms or as word embeddings."""
+    """One way to compare: a blend of kinds of clue, as terms or as their vectors."""
 
     blend: dict[Kind, float]
     reason: str
-    embedded: bool = False
+    vectors: Callable[[], Vectors] | None = None
+
+
+@cache
+def _word_vectors() -> Vectors:
+    with (MODEL_FOLDER / "embeddings.npz").open("rb") as file, np.load(file) as arrays:
+        return arrays["terms"].astype(np.int64), arrays["vectors"].astype(np.float32) / 127
+
+
+@cache
+def _decade_vectors() -> Vectors:
+    """Decades of one lifetime are alike; those a century apart are not."""
+    decades = np.arange(100, 210)
+    bumps = np.exp(-(((decades[:, None] - np.arange(94, 216, 3)) / 4) ** 2))
+    return decades, (bumps / np.linalg.norm(bumps, axis=1, keepdims=True)).astype(np.float32)
 
 
 CHANNELS = {
@@ -55,7 +71,6 @@ CHANNELS = {
         },
         "similar wording",
     ),
-    "document words": Channel({Kind.DOCUMENT_WORD: 1}, "a similar document"),
     "document names": Channel({Kind.DOCUMENT_NAME: 1}, "the same other names in the document"),
     "context words": Channel({Kind.CONTEXT_WORD: 1}, "similar sentences about them"),
     "context names": Channel({Kind.CONTEXT_NAME: 1}, "the same names close by"),
@@ -63,14 +78,12 @@ CHANNELS = {
     "phrases": Channel({Kind.PHRASE: 1}, "the same phrases beside the name"),
     "role": Channel({Kind.ROLE: 1}, "the same role"),
     "site": Channel({Kind.SITE: 1}, "the same site"),
-    "topics": Channel({Kind.TOPIC: 1}, "the same topics"),
     "context meaning": Channel(
-        {Kind.CONTEXT_WORD: 1, Kind.NEAR_WORD: 1, Kind.ROLE: 2}, "the same field", embedded=True
+        {Kind.CONTEXT_WORD: 1, Kind.NEAR_WORD: 1, Kind.ROLE: 2}, "the same field", _word_vectors
     ),
-    "document meaning": Channel({Kind.DOCUMENT_WORD: 1}, "the same subject", embedded=True),
+    "document meaning": Channel({Kind.DOCUMENT_WORD: 1}, "the same subject", _word_vectors),
+    "era": Channel({Kind.DECADE: 1}, "the same era", _decade_vectors),
 }
-_BACKGROUND_PRIOR = 300  # the collection's frequencies count as much as the shipped at this size
-_BACKGROUND_WEIGHT = 6.0
 
 
 class Pairs(Struct):
@@ -78,17 +91,10 @@ class Pairs(Struct):
 
     group: Ints  # for each cluster
     size: Floats
-    salience: Floats
     squares: Floats  # clusters × channels
     left: Ints  # for each pair; left < right
     right: Ints
     dots: Floats  # pairs × channels
-
-
-@cache
-def _embeddings() -> tuple[Ints, NDArray[np.float32]]:
-    with (MODEL_FOLDER / "embeddings.npz").open("rb") as file, np.load(file) as arrays:
-        return arrays["terms"].astype(np.int64), arrays["vectors"].astype(np.float32) / 127
 
 
 def compare(groups: list[Group]) -> Pairs:
@@ -108,21 +114,23 @@ def compare(groups: list[Group]) -> Pairs:
     kinds, terms = clues >> TERM_BITS, clues & TERM_MASK
     keys, columns = np.unique(group_of[rows] << TERM_BITS | terms, return_inverse=True)
     weights = stored / UNIT * share[rows]
-    salience = np.bincount(rows, weights * (kinds == Kind.SALIENCE), count)
-    weights *= np.where(kinds == Kind.TOPIC, 1.0, _column_weights(groups, keys)[columns])
-    known, vectors = _embeddings()
-    slots = np.minimum(np.searchsorted(known, keys & TERM_MASK), len(known) - 1)
-    has_vector = known[slots] == keys & TERM_MASK
+    own = [number << TERM_BITS | term for number, g in enumerate(groups) for term in g.own_terms]
+    weights[np.isin(keys, own)[columns]] = 0
 
     squares = np.zeros((count, len(CHANNELS)))
     dots = np.zeros((len(right), len(CHANNELS)))
     for number, channel in enumerate(CHANNELS.values()):
         blend = np.array([channel.blend.get(kind, 0.0) for kind in Kind])[kinds]
-        used = np.flatnonzero(blend * has_vector[columns] if channel.embedded else blend)
+        used = np.flatnonzero(blend)
+        if channel.vectors:
+            known, vectors = channel.vectors()
+            slots = np.minimum(np.searchsorted(known, terms[used]), len(known) - 1)
+            has_vector = known[slots] == terms[used]
+            used, slots = used[has_vector], slots[has_vector]
         values = weights[used] * blend[used]
         bounds = np.searchsorted(rows[used], np.arange(count + 1))
-        if channel.embedded:
-            layout = (values.astype(np.float32), slots[columns[used]], bounds)
+        if channel.vectors:
+            layout = (values.astype(np.float32), slots, bounds)
             meaning = csr_array(layout, shape=(count, len(known))) @ vectors
             squares[:, number] = np.einsum("ij,ij->i", meaning, meaning)
             for start in range(0, len(right), 8192):
@@ -141,7 +149,7 @@ def compare(groups: list[Group]) -> Pairs:
         row, column = product.row[wanted], product.col[wanted]
         dots[offsets[row] + column - first[row], number] = product.data[wanted]
     sizes = np.array([item.size for item in items]) * share
-    return Pairs(group_of, sizes, salience, squares, left, right, dots)
+    return Pairs(group_of, sizes, squares, left, right, dots)
 
 
 def _shares(groups: list[Group]) -> Floats:
@@ -153,17 +161,6 @@ def _shares(groups: list[Group]) -> Floats:
             copies[item.sketch] = copies.get(item.sketch, 0) + 1
         shares += [1 / copies[item.sketch] if item.sketch else 1.0 for item in group.items]
     return np.array(shares)
-
-
-def _column_weights(groups: list[Group], keys: Ints) -> Floats:
-    """Discount a term by the share of other names that it occurs with in this collection."""
-    _, term, spread = np.unique(keys & TERM_MASK, return_inverse=True, return_counts=True)
-    weights: Floats = 1 / (
-        1 + _BACKGROUND_WEIGHT * (spread[term] - 1) / (len(groups) + _BACKGROUND_PRIOR)
-    )
-    own = [number << TERM_BITS | term for number, g in enumerate(groups) for term in g.own_terms]
-    weights[np.isin(keys, own)] = 0
-    return weights
 
 
 def merge_pairs(pairs: Pairs, target: Ints, kept: NDArray[np.bool_]) -> Pairs:
@@ -182,7 +179,6 @@ def merge_pairs(pairs: Pairs, target: Ints, kept: NDArray[np.bool_]) -> Pairs:
     return Pairs(
         pairs.group,
         summed(target, pairs.size, count),
-        summed(target, pairs.salience, count),
         squares,
         keys // count,
         keys % count,

@@ -1,24 +1,25 @@
 """Fits the scorer on the very pairs of clusters that clustering comes to compare."""
 
+import json
 import random
 from collections.abc import Sequence
 from pathlib import Path
 
-import msgspec
 import numpy as np
+from scipy.optimize import minimize
 from scipy.sparse import csr_array
-from sklearn.neural_network import MLPClassifier
+from scipy.special import expit
 
 from namesakes.indexer.clues import Ints
 from namesakes.indexer.resolution.clustering import cluster
-from namesakes.indexer.resolution.scorer import Features, Scorer, Settings, best_of, features
-from namesakes.indexer.resolution.similarity import Floats, Group, Pairs, compare
+from namesakes.indexer.resolution.scorer import FEATURES, LIKENESSES, Features, Scorer, Settings, best_of, features
+from namesakes.indexer.resolution.similarity import Floats, Group, Pairs
 from training.resolver.blocks import Namesakes
 from training.resolver.people import People
 
 # For each style of document: how many names to draw a round, and their most documents.
 DRAWS = {"pages": (900, 110), "snippets": (700, 110), "news": (700, 50)}
-NEUTRAL = Settings(0, 0, 0, 0, 0, 0, 0, 0, 0)
+_GATHERING = Settings(-2, 0, 0, 0, 0, 0, 0, 0, 0, 0)  # merges about as warily as the product
 _PAIRS_A_ROUND = 12  # of one name, on average
 
 
@@ -50,40 +51,49 @@ def collect(
     return examples, shares
 
 
-def first_guess(width: int) -> Scorer:
+def _first_guess() -> Scorer:
     """A plain threshold on overall similarity, to gather the first examples with."""
-    weights = np.zeros((width, 1), dtype=np.float32)
+    weights = np.zeros(len(FEATURES), dtype=np.float32)
     weights[0] = 20
-    return Scorer([(weights, np.array([-6], dtype=np.float32))], NEUTRAL)
+    return Scorer(weights, -4, _GATHERING)
+
+
+def _regress(rows: Features, same: Floats) -> Scorer:
+    """Logistic regression in which likeness never counts against a pair.
+
+    A network on more features fits these pairs better, and real pages far worse.
+    """
+    design = np.column_stack((rows, np.ones(len(rows))))
+    penalty = np.append(np.full(len(FEATURES), 1e-4), 0)
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        odds = design @ weights
+        value = np.mean(np.logaddexp(0, odds) - same * odds) + penalty @ weights**2
+        return value, design.T @ (expit(odds) - same) / len(same) + 2 * penalty * weights
+
+    bounds = [(0 if name in LIKENESSES else None, None) for name in (*FEATURES, "intercept")]
+    *weights, intercept = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds).x
+    return Scorer(np.array(weights, dtype=np.float32), float(intercept), _GATHERING)
 
 
 def fit(people: dict[str, People], rounds: int = 2) -> Scorer:
     chance, sampler = random.Random(0), np.random.default_rng(0)
     sources = {style: Namesakes(people[style], chance) for style in DRAWS}
-    scorer = first_guess(
-        features(compare([sources["pages"].draw(100)[0] for _ in range(9)])).shape[1]
-    )
-    examples: list[Features] = []
-    shares: list[Floats] = []
+    scorer = _first_guess()
     for _ in range(rounds):
+        examples: list[Features] = []
+        shares: list[Floats] = []
         for style, (names, most) in DRAWS.items():
             for _ in range(names // 100):
                 drawn = [sources[style].draw(most) for _ in range(100)]
                 new_examples, new_shares = collect(drawn, scorer, sampler)
                 examples += new_examples
                 shares += new_shares
-        rows, same = np.vstack(examples), np.concatenate(shares)
-        centre, spread = rows.mean(axis=0), rows.std(axis=0) + 1e-3
-        network = MLPClassifier((32, 16), alpha=0.05, batch_size=512, max_iter=15, random_state=0)
-        network.fit((rows - centre) / spread, sampler.random(len(same)) < same)
-        layers = list(zip(network.coefs_, network.intercepts_, strict=True))
-        weights, bias = layers[0]
-        layers[0] = weights / spread[:, None], bias - (centre / spread) @ weights
-        scorer = Scorer(layers, NEUTRAL)
-        print(f"{len(rows):,} pairs, {same.mean():.0%} alike, loss {network.loss_:.3f}", flush=True)
+        scorer = _regress(np.vstack(examples), np.concatenate(shares))
     return scorer
 
 
 def write_scorer(scorer: Scorer, out: Path) -> None:
-    layers = [[part.astype(float).round(5).tolist() for part in layer] for layer in scorer.layers]
-    (out / "scorer.json").write_bytes(msgspec.json.encode({"layers": layers}))
+    weights = dict(zip(FEATURES, scorer.weights.tolist(), strict=True))
+    rounded = {name: round(w, 3) for name, w in (weights | {"intercept": scorer.intercept}).items()}
+    (out / "scorer.json").write_text(json.dumps(rounded, indent=1) + "\n")
