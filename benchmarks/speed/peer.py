@@ -91,7 +91,7 @@ def search(source: Path, out: Path) -> dict[str, list[float]]:
     """Milliseconds for ten hits with snippets and the total. It offers no choices."""
     from whoosh.index import open_dir
     from whoosh.qparser import QueryParser
-    from whoosh.query import Term
+    from whoosh.query import AndMaybe, Term
 
     folder = open_dir(str(out))
     parser = QueryParser("text", folder.schema)
@@ -99,9 +99,11 @@ def search(source: Path, out: Path) -> dict[str, list[float]]:
     with folder.searcher() as searcher:
         for kind, queries in json.loads(source.read_bytes()).items():
             end = time.perf_counter() + _SECONDS
-            for text in queries:
+            for text, person in queries:
                 start = time.perf_counter()
-                query = Term("names", text) if kind == "entity" else parser.parse(text)
+                query = parser.parse(text)
+                if person:  # as with us, the name ranks and is highlighted, but need not occur
+                    query = AndMaybe(Term("names", person), query)
                 hits = searcher.search(query, limit=10)
                 _ = len(hits), [hit.highlights("text") for hit in hits]
                 times.setdefault(kind, []).append(1000 * (time.perf_counter() - start))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from statistics import median
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import namesakes
 from benchmarks.speed import people
@@ -16,6 +16,7 @@ from benchmarks.speed.measuring import NAMESAKES, Row, percentile, run, table, t
 if TYPE_CHECKING:
     from namesakes.api.index import Index
 
+T = TypeVar("T")
 WARM_UP, QUERIES = 20, 300
 LATENCY_HEADINGS = ["Request", "Timed", "Median ms", "95% ms", "Slowest ms", "Target"]
 
@@ -58,7 +59,7 @@ def once(name: str, time: float) -> list[str]:
     return [name, "1", f"{time:,.1f}", "", "", ""]
 
 
-def warm(times: list[float]) -> list[float]:
+def warm(times: list[T]) -> list[T]:
     return times[min(WARM_UP, len(times) // 2) :]
 
 
@@ -86,12 +87,14 @@ def against_whoosh(bench: Bench) -> None:
         queries = sample_queries(bench, MEDIUM, index)
         ours = _time_searches(index, queries)
     asked = bench.scratch / "queries.json"
-    asked.write_text(json.dumps({k: [q.subject or q.text for q in v] for k, v in queries.items()}))
+    asked.write_text(json.dumps({k: [(q.text, q.subject) for q in v] for k, v in queries.items()}))
+    theirs_by_kind = json.loads(bench.peer("search", asked, theirs).output)
+    # Whoosh may run out of time, so compare the queries that both answered.
+    pairs = {k: warm(list(zip(ours[k], v, strict=False))) for k, v in theirs_by_kind.items()}
+    pairs["all, in equal parts"] = [p for some in zip(*pairs.values(), strict=False) for p in some]
     rows = []
-    for kind, all_times in json.loads(bench.peer("search", asked, theirs).output).items():
-        # Whoosh may run out of time, so compare the queries that both answered.
-        pairs = list(zip(ours[kind], all_times, strict=False))
-        mine, peer = (warm([pair[side] for pair in pairs]) for side in (0, 1))
+    for kind, some in pairs.items():
+        mine, peer = zip(*some, strict=True)
         ratio = sum(peer) / sum(mine)
         figures = [f"{sum(t) / len(t):,.1f} / {percentile(t, 0.95):,.1f}" for t in (mine, peer)]
         rows.append([kind, len(mine), *figures, f"{ratio:.1f}", verdict("10 or more", ratio >= 10)])

@@ -33,7 +33,7 @@ def choose(plan: Plan) -> None:
         if name.selected or not name.usual or len(candidates) < 2 or not rest:
             continue
         words = " ".join(term.text for term in sorted(rest, key=lambda term: term.start))
-        matches = plan.find(plan.assigned, BEST)
+        matches = plan.find(BEST)
         if matches.total:
             records = plan.records(list(matches.scores))
             choice = _by_documents(plan, name, words, records, matches.total)
@@ -81,7 +81,9 @@ def _by_documents(
         return None
     kept = found[best.id]
     if total > len(records):
-        kept = plan.store.count(AllOf((plan.assigned, Mentions(stored_ids([best])))))
+        own = Mentions(stored_ids([best]))
+        meaning = AllOf((own, name.plain)) if name.terms[0].quoted else own
+        kept = min(total, plan.store.count(plan.meaning(name, meaning)))
     # One word, such as "brown", may be in the other matches for good reasons of its own.
     if kept < total * (_LEAST_KEPT if " " in name.key else _CLEAR):
         return None

@@ -1,7 +1,7 @@
 """Matching records as hits."""
 
 from namesakes.records import Entity
-from namesakes.search.cards import canonical, card, stored_ids
+from namesakes.search.cards import card, stored_ids
 from namesakes.search.choosing import entities_in
 from namesakes.search.outlines import Outline
 from namesakes.search.plans import Plan
@@ -18,15 +18,13 @@ def hits_of(plan: Plan, scores: dict[str, float]) -> list[Hit]:
         if not name.selected:
             asked |= entities_in(plan, name, records)
     prominent = {record.id: _most_mentioned(record) for record in records}
-    known = asked | canonical(
-        plan.store, {i for ids in prominent.values() for i in ids} - set(asked)
-    )
+    merged = plan.store.redirects({id for ids in prominent.values() for id in ids})
 
     hits = []
     originals: dict[str, str] = {}
     for record in records:
         hit = _hit(plan, record, asked, scores[record.id])
-        others = [known[id].id for id in prominent[record.id] if id in known]
+        others = [merged.get(id, id) for id in prominent[record.id] if id]
         ids = dict.fromkeys(hit.entities + others)
         hit.entities = list(ids)[: max(_MOST_ENTITIES, len(hit.about))]
         if record.sketch and originals.setdefault(record.sketch, record.id) != record.id:

@@ -3,6 +3,7 @@
 from itertools import islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from namesakes.records import Entity
 from namesakes.search.cards import stored_ids
@@ -16,6 +17,7 @@ from namesakes.store.query import AllOf, AnyOf, Dated, Facet, Matches, Mentions,
 
 NOTHING = AnyOf(())
 BEST = 20  # matches that are read in order to choose
+_VERY_COMMON = 10_000  # documents
 _LAST_DAY = 99_99_99_99
 
 
@@ -29,7 +31,7 @@ class Plan(Struct):
     narrowed: dict[str, list[Entity]] = {}  # by key: the choices left by a type or profession
     words_optional: bool = False
     _records: dict[str, Outline] = {}
-    _best: dict[Query, Matches] = {}
+    _best: dict[tuple[Query, ...], Matches] = {}
 
     @property
     def query(self) -> Query:
@@ -51,14 +53,20 @@ class Plan(Struct):
 
     @property
     def assigned(self) -> Query:
+        return self._assigned([self._meaning(name) for name in self.names])
+
+    def meaning(self, name: Spot, meaning: Query) -> Query:
+        """`assigned`, if this name meant that."""
+        return self._assigned([meaning if n is name else self._meaning(n) for n in self.names])
+
+    def _assigned(self, meanings: list[Query]) -> Query:
         if self.request.query.strip() and not (self.names or self.words or self.excluded):
             return NOTHING
-        parts = [part for name in self.names for part in self._meaning(name)]
         # How often a document names someone says how much it is about them.
         prefer = [Text(term.text) for name in self.names if name.selected for term in name.terms]
         if not self.names and not self.words:
             prefer = [Text(entity.name.rpartition(" ")[2]) for entity in self.selections]
-        return self._with_the_rest(parts, prefer)
+        return self._with_the_rest(meanings, prefer)
 
     @property
     def unassigned(self) -> Query:
@@ -69,18 +77,34 @@ class Plan(Struct):
         if len(strays) == 1:
             return self._with_the_rest(strays, [])
         each = [
-            AnyOf((*self._meaning(n), stray)) for n, stray in zip(self.names, strays, strict=True)
+            AnyOf((self._meaning(n), stray)) for n, stray in zip(self.names, strays, strict=True)
         ]
         return self._with_the_rest([*each, AnyOf(tuple(strays))], [])
 
-    def find(self, query: Query, limit: int, offset: int = 0) -> Matches:
+    def find(self, limit: int, offset: int = 0) -> Matches:
         """By relevance. Choosing and answering often ask the same, and it is looked up once."""
+        tiers = self._tiers()
         if offset + limit > BEST:
-            return self.store.find(query, limit, offset)
-        if query not in self._best:
-            self._best[query] = self.store.find(query, BEST)
-        best = self._best[query]
+            return _find_in_turn(self.store, tiers, limit, offset)
+        if tiers not in self._best:
+            self._best[tiers] = _find_in_turn(self.store, tiers, BEST, 0)
+        best = self._best[tiers]
         return Matches(best.total, dict(islice(best.scores.items(), offset, offset + limit)))
+
+    def _tiers(self) -> tuple[Query, ...]:
+        """`query` in parts that do not overlap, the better first.
+
+        Scoring the three ways in which a very common name matches, all in one, takes twice as long.
+        """
+        for name in () if self.request.unassigned else self.names:
+            if name.documents >= _VERY_COMMON and self._is_expanded(name):
+                by_id, by_key = name.recognised
+                last_word = Text(name.key.split()[-1])
+                both = replace(by_key, weight=by_key.weight + by_id.weight)
+                others = (AllOf((one,), without=(by_key,)) for one in (name.plain, by_id))
+                tiers = AllOf((both,), prefer=(last_word,)), AnyOf(tuple(others))
+                return tuple(self.meaning(name, tier) for tier in tiers)
+        return (self.query,)
 
     def records(self, ids: list[str]) -> list[Outline]:
         """Those that still exist. Choosing and previewing mostly read the same ones."""
@@ -88,16 +112,19 @@ class Plan(Struct):
             self._records.update(outlines(self.store, unread))
         return [self._records[id] for id in ids if id in self._records]
 
-    def _meaning(self, name: Spot) -> list[Query]:
+    def _is_expanded(self, name: Spot) -> bool:
+        is_open = not name.selected and name.key not in self.narrowed
+        return is_open and name.usual and not name.terms[0].quoted
+
+    def _meaning(self, name: Spot) -> Query:
+        if self._is_expanded(name):
+            return AnyOf((name.plain, *name.recognised))
         if name.selected:
             each = [Mentions(stored_ids([entity])) for entity in name.selected]
-            return [each[0] if len(each) == 1 else AllOf(tuple(each))]
-        plain = AllOf(tuple(Text(term.text) for term in name.terms))
+            return each[0] if len(each) == 1 else AllOf(tuple(each))
         if name.key in self.narrowed:
-            return [AllOf((Mentions(stored_ids(self.narrowed[name.key])),), prefer=plain.parts)]
-        if name.terms[0].quoted or not name.usual:
-            return [plain]
-        return [AnyOf((plain, *name.recognised))]
+            return AllOf((Mentions(stored_ids(self.narrowed[name.key])),), prefer=name.plain.parts)
+        return name.plain
 
     def _with_the_rest(self, parts: list[Query], prefer: list[Text]) -> Query:
         named = {entity.id for name in self.names for entity in name.selected}
@@ -129,13 +156,25 @@ class Plan(Struct):
         return filters
 
 
+def _find_in_turn(store: Store, tiers: tuple[Query, ...], limit: int, offset: int) -> Matches:
+    found = Matches(0, {})
+    for tier in tiers:
+        if wanted := limit - len(found.scores):
+            more = store.find(tier, wanted, max(0, offset - found.total))
+            found = Matches(found.total + more.total, found.scores | more.scores)
+        else:
+            found.total += store.count(tier)
+    return found
+
+
 def _lacking(stop_word: Term) -> Query:
     """Where it is missed: "door" need not occur in a Dutch document, but must in an English one."""
     return AllOf(without=(Facet("lang", stop_word.stop_word_in), Text(stop_word.text)))
 
 
 def _stray(name: Spot) -> Query:
-    # Ruling out the recognised first leaves few documents in which to check the words' order.
-    unrecognised = AllOf(tuple(map(Text, name.key.split())), without=name.recognised)
-    selected = Mentions(stored_ids(name.selected))
-    return AllOf((unrecognised, name.written), without=(selected,))
+    # Ruling out the key first, in each branch, leaves few documents in which to check word order.
+    by_id, by_key = name.recognised
+    unrecognised = AllOf((Text(name.key.split()[-1]),), without=(by_key,))
+    written = AnyOf(tuple(AllOf((unrecognised, form)) for form in name.written))
+    return AllOf((written,), without=(by_id, Mentions(stored_ids(name.selected))))

@@ -16,8 +16,8 @@ def ranked(plan: Plan, limit: int, offset: int) -> Matches:
     if plan.order != "relevance":
         return plan.store.find(plan.query, limit, offset, plan.order)
     if not plan.words_optional or offset >= _REORDERED:
-        return plan.find(plan.query, limit, offset)
-    matches = plan.find(plan.query, max(_REORDERED, offset + limit))
+        return plan.find(limit, offset)
+    matches = plan.find(max(_REORDERED, offset + limit))
     ids = list(matches.scores)
     fits = _topic_fits(plan, plan.store.records(ids[:_REORDERED]).values())
     # A share of the best score, so that scores go on falling down the list.

@@ -38,6 +38,9 @@ def nearest_name(store: Store, typed: str, far: bool) -> str | None:
     if len(typed) not in _LENGTHS:
         return None
     words = typed.split()
+    # One slip leaves the other word whole.
+    if not far and not store.count_named(words) and not store.starting(f"{words[0]} ", 1):
+        return None
     forms = {typed, " ".join(words[1:] + words[:1])}
     slips = {slip for form in forms for slip in _one_slip_from(form)} - forms
     found = store.named(store.count_named(slips), 1)

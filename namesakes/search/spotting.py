@@ -9,7 +9,7 @@ from namesakes.search.cards import stored_ids
 from namesakes.search.parsing import Term
 from namesakes.store.derived import NAME
 from namesakes.store.protocol import Store
-from namesakes.store.query import AllOf, AnyOf, Facet, Mentions, Query, Text
+from namesakes.store.query import AllOf, Facet, Mentions, Text
 from namesakes.text.folding import name_key
 from namesakes.text.names import core_words
 from namesakes.text.nicknames import formal_names
@@ -44,7 +44,17 @@ class Spot(Struct):
         return " ".join(term.text for term in self.terms)
 
     @property
-    def recognised(self) -> tuple[Query, Query]:
+    def documents(self) -> int:
+        """Roughly: each entity past the listed ones counts for one."""
+        return self.total + sum(entity.documents - 1 for entity in self.entities)
+
+    @property
+    def plain(self) -> AllOf:
+        """Matches where its words occur, together or not."""
+        return AllOf(tuple(Text(term.text) for term in self.terms))
+
+    @property
+    def recognised(self) -> tuple[Mentions, Facet]:
         """Between them, these match the documents of everyone it could mean.
 
         The IDs reach the other spellings of the best known; the key reaches the thousands more.
@@ -55,13 +65,10 @@ class Spot(Struct):
         )
 
     @property
-    def written(self) -> Query:
-        """Matches where the name stands in a text, be it recognised or not."""
-        words = self.key.split()
-        if len(words) == 1:
-            return Text(self.key)
-        turned = " ".join([words[-1], *words[:-1]])
-        return AnyOf((Text(self.key, slop=1), Text(turned)))
+    def written(self) -> list[Text]:
+        """One of these matches where the name stands in a text, be it recognised or not."""
+        *first, last = self.key.split()
+        return [Text(self.key, slop=1), Text(" ".join([last, *first]))] if first else [Text(last)]
 
 
 class _Cover(Struct):
@@ -208,8 +215,7 @@ def _is_meant_as_name(store: Store, spot: Spot, whole: bool) -> bool:
 
 def _share_as_name(store: Store, spot: Spot) -> float:
     """The collection itself tells whether "brown" is mostly Mr Brown or mostly a colour."""
-    unlisted = spot.total - len(spot.entities)
-    documents = unlisted + sum(entity.documents for entity in spot.entities)
+    documents = spot.documents
     if " " in spot.key and documents >= _ESTABLISHED:
         return 1.0
     words = Text(spot.text)
@@ -218,4 +224,4 @@ def _share_as_name(store: Store, spot: Spot) -> float:
         return 1.0
     if documents < holding * _NOTICEABLE:
         return documents / holding
-    return store.count(AllOf((words, AnyOf(spot.recognised)))) / holding
+    return 1 - store.count(AllOf((words,), without=spot.recognised[::-1])) / holding

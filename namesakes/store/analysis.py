@@ -31,6 +31,11 @@ _TOKEN = re.compile(f"[{_UNSPACED}]|{_LETTER}+")
 _ASCII_TOKEN = re.compile("[a-z0-9]+")
 _POSSESSIVE = re.compile(r"(?<=\w)'s\b")
 _ELISION = re.compile(r"\b(l|d|j|qu|un|dell|all|nell)'")
+# ASCII in lower case and without punctuation, so that "Word," and "word" are analysed once.
+_SIMPLER = bytes(
+    byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "'" else ord(" ")
+    for byte in range(256)
+).lower()
 # A word as it stands in a text, accents and apostrophes included.
 WRITTEN_WORD = re.compile(f"[{_UNSPACED}]|(?:{_LETTER}|[\u0300-\u036f\u00ad]|['’](?=\\w))+")
 
@@ -42,16 +47,10 @@ class Analyser(dict[str, str]):
         self._language = language
 
     def __missing__(self, written: str) -> str:
-        folded = fold(written)
-        if "'" in folded:
-            folded = _POSSESSIVE.sub("", folded)
-            if not self._language:
-                folded = _ELISION.sub(r"\1 ", folded)
-            folded = folded.replace("'", "")
-        if folded.isascii():
-            words = _ASCII_TOKEN.findall(folded)
+        if written.isascii() and written.isalnum():
+            words = [written.lower()]
         else:
-            words = _TOKEN.findall(unicodedata.normalize("NFC", folded))
+            words = self._words(fold(written))
         mark = _MARKS[self._language]
         tokens = " ".join([mark + stem(word[:_LONGEST_TOKEN], self._language) for word in words])
         if len(written) <= _LONGEST_TOKEN:
@@ -60,9 +59,20 @@ class Analyser(dict[str, str]):
             self[written] = tokens
         return tokens
 
+    def _words(self, folded: str) -> list[str]:
+        if "'" in folded:
+            folded = _POSSESSIVE.sub("", folded)
+            if not self._language:
+                folded = _ELISION.sub(r"\1 ", folded)
+            folded = folded.replace("'", "")
+        if folded.isascii():
+            return _ASCII_TOKEN.findall(folded)
+        return _TOKEN.findall(unicodedata.normalize("NFC", folded))
+
     def spaced(self, text: str) -> str:
         """The text's tokens with spaces between them."""
-        return " ".join(map(self.__getitem__, text.split()))
+        simpler = text.encode(errors="replace").translate(_SIMPLER).decode()
+        return " ".join(map(self.__getitem__, simpler.split()))
 
     def tokens(self, text: str) -> list[str]:
         return self.spaced(text).split()

@@ -86,6 +86,9 @@ class Store(Protocol):
     def entities(self, ids: Collection[str]) -> dict[str, Entity]:
         """Entities as stored: redirects are not followed."""
 
+    def redirects(self, ids: Collection[str]) -> dict[str, str]:
+        """`Entity.redirect`, for those that have one."""
+
     def scan_entities(self) -> Iterator[Entity]:
         """Every entity, redirects included, in ID order."""
 

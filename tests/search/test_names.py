@@ -2,6 +2,7 @@ import pytest
 
 from namesakes.errors import NotFound
 from namesakes.records import Entity
+from namesakes.search import plans
 from namesakes.text.topics import load_topics
 from tests.search.collection import annotated, build, ids
 from tests.store.samples import commit
@@ -110,6 +111,16 @@ def test_hits_chosen_without_the_word_are_ranked_by_its_topics(tmp_path):
     pages = [index.search("michael jackson singer", limit=2, page=page) for page in (1, 2)]
     order = [hit.id for page in pages for hit in page.hits]
     assert (order[0], sorted(order)) == (last, ["s1", "s2", "s3"])
+
+
+@pytest.mark.parametrize("query", ["michael jackson", "jackson", "michael jackson toured"])
+def test_a_very_common_name_finds_the_same_documents_page_by_page(index, query, monkeypatch):
+    usual = index.search(query, limit=30)
+    monkeypatch.setattr(plans, "_VERY_COMMON", 1)
+    pages = [index.search(query, limit=2, page=page) for page in range(1, 6)]
+    assert sorted(hit.id for page in pages for hit in page.hits) == ids(usual)
+    assert {page.total for page in pages} == {usual.total}
+    assert pages[0].hits[0].about
 
 
 def test_two_names_beat_a_longer_one_that_straddles_them(tmp_path):

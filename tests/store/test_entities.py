@@ -59,3 +59,8 @@ def test_a_shared_surname_is_no_shared_name(store):
 def test_initials_are_no_shared_name(store):
     commit(store, entities=[entity(id, name="N.Z.", keys=["n z"]) for id in "ab"])
     assert store.most_shared(10) == {}
+
+
+def test_redirects_are_told_from_entities(store):
+    commit(store, entities=[entity("a"), entity("b", keys=[], redirect="a")])
+    assert store.redirects(["a", "b", "c"]) == {"b": "a"}

@@ -85,6 +85,11 @@ class EmbeddedStore(Matcher):
         with self._database.explained():
             return {id: decode_entity(body) for id, body in self._bodies("entities", ids)}
 
+    def redirects(self, ids: Collection[str]) -> dict[str, str]:
+        with self._database.connection() as db:
+            rows = among(db, "SELECT body FROM entities WHERE id IN ({}) AND documents = 0", ids)
+            return {e.id: e.redirect for (body,) in rows if (e := decode_entity(body)).redirect}
+
     def scan_entities(self) -> Iterator[Entity]:
         with self._database.explained():
             yield from (decode_entity(body) for _, body in self._database.walk("entities"))

@@ -97,6 +97,10 @@ def _write_records(
     return fresh
 
 
+def _size(entity: Entity) -> int:
+    return 0 if entity.redirect else entity.documents
+
+
 def _write_entities(
     db: sqlite3.Connection, entities: Sequence[Entity], dropped: Collection[str]
 ) -> None:
@@ -111,10 +115,10 @@ def _write_entities(
     numbers.update((id, n) for n, id in enumerate([id for id in new if id not in old], last + 1))
     db.executemany(
         "UPDATE entities SET documents = ?, body = ? WHERE n = ?",
-        ((new[id].documents, encode(new[id]), numbers[id]) for id in old if id in new),
+        ((_size(new[id]), encode(new[id]), numbers[id]) for id in old if id in new),
     )
     db.executemany(
         "INSERT INTO entities VALUES (?, ?, ?, ?)",
-        ((numbers[id], id, e.documents, encode(e)) for id, e in new.items() if id not in old),
+        ((numbers[id], id, _size(e), encode(e)) for id, e in new.items() if id not in old),
     )
     refile(db, old, new, numbers)
