@@ -112,7 +112,7 @@ def _is_table(file: File, is_column: Callable[[str], bool]) -> bool:
     if sum(len(row) == len(header) for row in rows) < max(2, 0.6 * len(rows)):
         return False
     if separator != "\t" and all(cell.startswith(" ") for cell in header[1:]):
-        return all(map(is_column, header))  # or it is prose with commas
+        return sum(map(is_column, header)) * 2 > len(header)  # or it is prose with commas
     if piped and all(len(cell.split()) < 4 for cell in header):
         return True
     return any(map(is_text_heading, header)) or sum(map(is_column, header)) > 1

@@ -80,6 +80,7 @@ def test_standard_input(monkeypatch, read_path, data):
 def test_text_or_table(read):
     letter = "Dear Ana, hello\r\nText, you say\r\n"
     assert read("a.txt", letter).each("text") == [letter.replace("\r", "")]
+    assert read("c.txt", "id, text, desk\n1, Zoë, news\n").each("text") == ["Zoë"]
     assert read("b.txt", "id\ttext\n1\tZoë\n".encode("utf-16")).each("text") == ["Zoë"]
 
 
