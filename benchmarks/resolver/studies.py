@@ -22,14 +22,18 @@ from namesakes.store import open_store
 from namesakes.text.folding import name_key
 
 Sets = dict[str, LabelledSet]
-GRID = {"bias": (-2.5, -2.2, -1.9, -1.6, -1.3), "rare_surname": (0.7, 1.0, 1.3), "rare_given": (0.0, 0.4), "site": (1.5, 3.0)}
+GRID = {
+    "bias": (-2.5, -2.2, -1.9, -1.6, -1.3),
+    "rare_surname": (0.7, 1.0, 1.3),
+    "rare_given": (0.0, 0.4),
+    "site": (1.5, 3.0),
+}
 FOLDS = 5
 ABLATIONS = {
     "the document's words": [Kind.DOCUMENT_WORD],
     "other names": [Kind.DOCUMENT_NAME, Kind.CONTEXT_NAME],
     "the r-context and nearby words": [Kind.CONTEXT_WORD, Kind.NEAR_WORD, Kind.PHRASE],
     "role": [Kind.ROLE],
-    "years": [Kind.DECADE],
     "site": [Kind.SITE],
 }
 
@@ -90,7 +94,11 @@ def ablation(sets: Sets) -> None:
         yield _row("all evidence", sets, _without([]))
         for title, kinds in ABLATIONS.items():
             yield _row(f"without {title}", sets, _without(kinds))
-        yield _row("without how common the name is", sets, lambda s: s.resolved(_with(rare_surname=0, rare_given=0)))
+        yield _row(
+            "without how common the name is",
+            sets,
+            lambda s: s.resolved(_with(rare_surname=0, rare_given=0)),
+        )
         yield _row("Versloot's final rule", sets, versloot)
 
     print_table(["B-cubed F", *sets], rows())

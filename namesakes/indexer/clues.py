@@ -30,11 +30,10 @@ class Kind(IntEnum):
     NEAR_WORD = 5
     PHRASE = 6
     ROLE = 7
-    DECADE = 8
 
 
 # How many clues of each kind one chain or document keeps. A profile keeps several times as many.
-CAPS = np.array([80, 30, 3, 50, 16, 20, 24, 10, 8])
+CAPS = np.array([80, 30, 2, 50, 16, 20, 24, 10])
 
 
 def term_id(term: str) -> int:

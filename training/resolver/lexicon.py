@@ -17,7 +17,9 @@ from namesakes.text.terms import stem
 from training.corpus import read_rows
 
 STEMS = {"en": 40_000, "nl": 30_000}
-_LANGUAGES = {"en": 1.0, "nl": 0.5} | dict.fromkeys(("de", "es", "fr", "id", "it", "pl", "pt", "tr"), 0.15)
+_LANGUAGES = {"en": 1.0, "nl": 0.5} | dict.fromkeys(
+    ("de", "es", "fr", "id", "it", "pl", "pt", "tr"), 0.15
+)
 _PEOPLE_PER_WORD = 150  # "John" is 1 word in 4,000, and about 1 person in 25
 _COMMONEST = 0.05
 

@@ -12,14 +12,22 @@ from scipy.special import expit
 
 from namesakes.indexer.clues import Ints
 from namesakes.indexer.resolution.clustering import cluster
-from namesakes.indexer.resolution.scorer import FEATURES, LIKENESSES, Features, Scorer, Settings, best_of, features
+from namesakes.indexer.resolution.scorer import (
+    FEATURES,
+    LIKENESSES,
+    Features,
+    Scorer,
+    Settings,
+    best_of,
+    features,
+)
 from namesakes.indexer.resolution.similarity import Floats, Group, Pairs
 from training.resolver.blocks import Namesakes
 from training.resolver.people import People
 
 # For each style of document: how many names to draw a round, and their most documents.
 DRAWS = {"pages": (900, 110), "snippets": (700, 110), "news": (700, 50)}
-_GATHERING = Settings(-2, 0, 0, 0, 0, 0, 0, 0, 0, 0)  # merges about as warily as the product
+_GATHERING = Settings(-2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)  # merges about as warily as the product
 _PAIRS_A_ROUND = 12  # of one name, on average
 
 

@@ -137,7 +137,9 @@ def _join_people(drafts: list[Draft]) -> list[Draft]:
         elif not rivals:
             near = same_surname + (by_word[person.given[0]][-_MAX_RIVALS:] if person.given else [])
             rivals = [
-                chain for chain in dict.fromkeys(near) if chain.person and _loosely(chain.person, person)
+                chain
+                for chain in dict.fromkeys(near)
+                if chain.person and _loosely(chain.person, person)
             ]
             if len(rivals) == 1 and _is_usual_form(draft, rivals[0]):
                 rivals[0].name, rivals[0].person = draft.name, person

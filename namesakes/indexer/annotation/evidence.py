@@ -31,9 +31,7 @@ _SKETCH_SIZE = 8
 _TERM = len(Kind)  # a bag that is read back as words, and not stored
 _CAPS = np.append(CAPS, _MAX_TERMS)
 # Parallel views of the batch's tokens; a range of tokens is read from one of them.
-_WORDS, _NAMES, _PHRASES, _READABLE, _DECADES = range(5)
-_YEARS = {term_id(str(year)): year for year in range(1000, 2100)}
-_YEAR_TERMS, _YEAR_VALUES = np.array(sorted(_YEARS.items())).T
+_WORDS, _NAMES, _PHRASES, _READABLE = range(4)
 
 
 def person_key(person: PersonName) -> str:
@@ -106,12 +104,11 @@ class Evidence:
         return len(self._owners) - 1
 
     def _add_site(self, owner: int, url: str | None) -> None:
-        if url and (site := site_of(url)):
+        if site := site_of(url):
             labels = site.split(".")
             # The second-level name of "ox.ac.uk" is shared by strangers.
             domain = labels[-3 if len(labels[-1]) == 2 and len(labels[-2:][0]) <= 3 else -2 :]
-            folder = urlsplit(url).path.rpartition("/")[0]
-            for place in (f"*.{'.'.join(domain)}", site, f"{site}{folder}/"):
+            for place in (f"*.{'.'.join(domain)}", site):
                 self._ready.append((owner, Kind.SITE, term_id(place), UNIT))
 
     def _add_person(
@@ -135,7 +132,6 @@ class Evidence:
         for first, last in _union(windows(_AROUND) + sentences):
             self._ranges.append((owner, Kind.CONTEXT_WORD, _WORDS, first, last))
             self._ranges.append((owner, Kind.CONTEXT_NAME, _NAMES, first, last))
-            self._ranges.append((owner, Kind.DECADE, _DECADES, first, last))
         return _union(near + sentences)
 
     def _add_role(self, owner: int, description: str, lang: str) -> None:
@@ -172,7 +168,7 @@ class Evidence:
         self._fill_clues(keys[~readable], weights[~readable])
 
     def _views(self) -> Ints:
-        views = np.zeros((5, len(self._words)), dtype=np.int64)
+        views = np.zeros((4, len(self._words)), dtype=np.int64)
         words = views[_WORDS] = np.array(self._words, dtype=np.int64)
         at, entries = np.array(self._names, dtype=np.int64).reshape(-1, 2).T
         views[_NAMES, at] = entries
@@ -182,9 +178,6 @@ class Evidence:
         pairs = phrase_id(one >> RARITY_BITS, other >> RARITY_BITS)
         rarities = ((one & 0xFF) + (other & 0xFF)) // 2
         views[_PHRASES, :-1] = (pairs << RARITY_BITS | rarities) * (one > 0) * (other > 0)
-        years = np.flatnonzero(np.isin(words >> RARITY_BITS, _YEAR_TERMS))
-        decades = _YEAR_VALUES[np.searchsorted(_YEAR_TERMS, words[years] >> RARITY_BITS)] // 10
-        views[_DECADES, years] = decades << RARITY_BITS | RARITY_STEPS
         return views
 
     def _sketch(self, phrases: Ints) -> None:

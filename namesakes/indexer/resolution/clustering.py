@@ -149,9 +149,7 @@ def cluster(
 def _merge_round(clusters: _Clusters, pairs: Pairs, odds: Floats, chosen: Ints) -> None:
     """A cluster may take in many, but once it has changed it is scored anew before it joins one."""
     left, right = pairs.left[chosen], pairs.right[chosen]
-    subset = Pairs(
-        pairs.group, pairs.size, pairs.squares, left, right, pairs.dots[chosen]
-    )
+    subset = Pairs(pairs.group, pairs.size, pairs.squares, left, right, pairs.dots[chosen])
     reasons = cosines(subset, _TELLING).argmax(axis=1)
     changed: set[int] = set()
     size = pairs.size.tolist()

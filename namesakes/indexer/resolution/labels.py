@@ -19,7 +19,13 @@ def choose_name(names: dict[str, int], kind: EntityType) -> str:
 
     def merit(name: str) -> tuple[bool, bool, int, bool, int]:
         whole = parse_person(name).is_full if kind == "person" else not is_acronym(name)
-        return not is_nationality(name_key(name)), whole, names[name], not name.isascii(), -len(name)
+        return (
+            not is_nationality(name_key(name)),
+            whole,
+            names[name],
+            not name.isascii(),
+            -len(name),
+        )
 
     return max(names, key=merit)
 

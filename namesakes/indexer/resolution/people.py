@@ -76,7 +76,11 @@ def _possible_blocks(record: Record, chain: Chain) -> list[str]:
     """The block of the whole name, then those of its shorter readings."""
     whole = parse_person(chain.name)
     readings = shorter_readings(chain.name)
-    if readings and may_be_name(whole.surname) and whole.surname in map(name_key, spellings_of(record, chain)):
+    if (
+        readings
+        and may_be_name(whole.surname)
+        and whole.surname in map(name_key, spellings_of(record, chain))
+    ):
         readings = tuple(one for one in readings if one.surname == whole.surname)
     return [person_block(name) for name in (whole, *readings)]
 
@@ -181,4 +185,6 @@ def _reason(chain: Chain, placement: Placement, terms: dict[str, int], rivals: i
     if not placement.reason:
         return "the first with this name" if rivals == 1 else "unlike the others with this name"
     shared = ", ".join([term for term in chain.terms if term in terms][:3])
-    return f"a matching name and {placement.reason}" + (f"; both mention {shared}" if shared else "")
+    return f"a matching name and {placement.reason}" + (
+        f"; both mention {shared}" if shared else ""
+    )

@@ -76,7 +76,10 @@ class Profile(Struct, omit_defaults=True):
 
     def person(self, block: str = "") -> PersonName:
         """All that its compatible spellings say of a person's name, the commonest deciding."""
-        names = [reading_in(block, name) for name in sorted(self.names, key=self.names.__getitem__, reverse=True)]
+        names = [
+            reading_in(block, name)
+            for name in sorted(self.names, key=self.names.__getitem__, reverse=True)
+        ]
         names.sort(key=lambda name: person_block(name) != block)
         name = reduce(lambda a, b: combine_names(a, b) if match_names(a, b) else a, names)
         return replace(name, gender=cast(Gender, _commonest(self.genders)))

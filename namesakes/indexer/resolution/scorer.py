@@ -19,8 +19,9 @@ _CHANNEL = {name: number for number, name in enumerate(CHANNELS)}
 # The training documents have no sites, so that channel is weighed by a setting instead.
 LIKENESSES = [name for name in CHANNELS if name != "site"]
 _LEARNED = [_CHANNEL[name] for name in LIKENESSES]
-_STATED = {"role": 2.5, "era": 1.5}  # the length of a vector that clearly states one
-FEATURES = [*LIKENESSES, *(f"both state the {name}" for name in _STATED)]
+FEATURES = [*LIKENESSES, "both have a role"]
+_ROLE_LENGTH = 2.5  # of the vector of a one-word role
+_UNSEEN_DOCUMENTS = 3  # keeps one document of two from counting as a dominant bearer
 _RARE_SURNAME, _USUAL_GIVEN = 3.5, 2.5  # one in ten to these powers of people
 
 
@@ -30,6 +31,7 @@ class Settings(Struct, frozen=True):
     bias: float
     rare_surname: float  # for each power of ten in how rare it is
     rare_given: float
+    dominance: float  # times the share of the name's documents that the larger cluster has
     site: float
     surname_only: float
     initial_only: float
@@ -46,7 +48,10 @@ class Scorer(Struct, frozen=True):
 
     def evidence(self, pairs: Pairs) -> Floats:
         learned: Floats = (features(pairs) @ self.weights).astype(np.float64) + self.intercept
-        return learned + self.settings.site * np.sqrt(cosines(pairs, [_CHANNEL["site"]])[:, 0])
+        site = np.sqrt(cosines(pairs, [_CHANNEL["site"]])[:, 0])
+        share = pairs.size / (np.bincount(pairs.group, pairs.size)[pairs.group] + _UNSEEN_DOCUMENTS)
+        dominance = np.maximum(share[pairs.left], share[pairs.right])
+        return learned + self.settings.site * site + self.settings.dominance * dominance
 
     def name_odds(self, one: PersonName, other: PersonName) -> float:
         match = match_names(one, other)
@@ -107,10 +112,10 @@ def best_of(count: int, left: Ints, right: Ints, values: Floats) -> Floats:
 def features(pairs: Pairs) -> Features:
     """A column for each of `FEATURES`. Cosines do not depend on how long the documents are.
 
-    Where both sides state a role or a year, the lack of likeness counts against them.
+    Where both sides state a role, a lack of likeness counts against them.
     """
     similarity = np.sqrt(np.maximum(cosines(pairs, _LEARNED), 0), dtype=np.float32)
-    lengths = np.sqrt(pairs.squares[:, [_CHANNEL[name] for name in _STATED]])
+    lengths = np.sqrt(pairs.squares[:, [_CHANNEL["role"]]])
     # One stray description says little of a cluster of many documents.
-    stated = np.minimum(1, lengths / (pairs.size[:, None] + 1e-9) / list(_STATED.values()))
+    stated = np.minimum(1, lengths / (pairs.size[:, None] + 1e-9) / _ROLE_LENGTH)
     return np.hstack((similarity, stated[pairs.left] * stated[pairs.right]), dtype=np.float32)

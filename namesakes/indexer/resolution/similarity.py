@@ -3,7 +3,6 @@
 A cluster's vector is the sum of its members', so its dot products are sums of these too.
 """
 
-from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -16,7 +15,6 @@ from namesakes.indexer.lexicon import MODEL_FOLDER
 from namesakes.text.person_names import PersonName
 
 Floats = NDArray[np.float64]
-Vectors = tuple[Ints, NDArray[np.float32]]  # sorted terms, and a row for each
 
 
 class Item(Struct):
@@ -42,21 +40,13 @@ class Channel(Struct, frozen=True):
 
     blend: dict[Kind, float]
     reason: str
-    vectors: Callable[[], Vectors] | None = None
+    embedded: bool = False
 
 
 @cache
-def _word_vectors() -> Vectors:
+def _word_vectors() -> tuple[Ints, NDArray[np.float32]]:
     with (MODEL_FOLDER / "embeddings.npz").open("rb") as file, np.load(file) as arrays:
         return arrays["terms"].astype(np.int64), arrays["vectors"].astype(np.float32) / 127
-
-
-@cache
-def _decade_vectors() -> Vectors:
-    """Decades of one lifetime are alike; those a century apart are not."""
-    decades = np.arange(100, 210)
-    bumps = np.exp(-(((decades[:, None] - np.arange(94, 216, 3)) / 4) ** 2))
-    return decades, (bumps / np.linalg.norm(bumps, axis=1, keepdims=True)).astype(np.float32)
 
 
 CHANNELS = {
@@ -79,11 +69,11 @@ CHANNELS = {
     "role": Channel({Kind.ROLE: 1}, "the same role"),
     "site": Channel({Kind.SITE: 1}, "the same site"),
     "context meaning": Channel(
-        {Kind.CONTEXT_WORD: 1, Kind.NEAR_WORD: 1, Kind.ROLE: 2}, "the same field", _word_vectors
+        {Kind.CONTEXT_WORD: 1, Kind.NEAR_WORD: 1, Kind.ROLE: 2}, "the same field", embedded=True
     ),
-    "document meaning": Channel({Kind.DOCUMENT_WORD: 1}, "the same subject", _word_vectors),
-    "era": Channel({Kind.DECADE: 1}, "the same era", _decade_vectors),
+    "document meaning": Channel({Kind.DOCUMENT_WORD: 1}, "the same subject", embedded=True),
 }
+_TELLING_SITE = 0.2  # at most this share of a name's documents
 
 
 class Pairs(Struct):
@@ -116,21 +106,24 @@ def compare(groups: list[Group]) -> Pairs:
     weights = stored / UNIT * share[rows]
     own = [number << TERM_BITS | term for number, g in enumerate(groups) for term in g.own_terms]
     weights[np.isin(keys, own)[columns]] = 0
+    # In a crawl of one site, or of a few, strangers share the site too.
+    sizes = np.array([item.size for item in items]) * share
+    sites = np.flatnonzero(kinds == Kind.SITE)
+    pages = np.bincount(columns[sites], weights[sites])[columns[sites]]
+    weights[sites] *= pages <= _TELLING_SITE * np.bincount(group_of, sizes)[group_of[rows[sites]]]
+    known, vectors = _word_vectors()
+    slots = np.minimum(np.searchsorted(known, keys & TERM_MASK), len(known) - 1)
+    has_vector = known[slots] == keys & TERM_MASK
 
     squares = np.zeros((count, len(CHANNELS)))
     dots = np.zeros((len(right), len(CHANNELS)))
     for number, channel in enumerate(CHANNELS.values()):
         blend = np.array([channel.blend.get(kind, 0.0) for kind in Kind])[kinds]
-        used = np.flatnonzero(blend)
-        if channel.vectors:
-            known, vectors = channel.vectors()
-            slots = np.minimum(np.searchsorted(known, terms[used]), len(known) - 1)
-            has_vector = known[slots] == terms[used]
-            used, slots = used[has_vector], slots[has_vector]
+        used = np.flatnonzero(blend * has_vector[columns] if channel.embedded else blend)
         values = weights[used] * blend[used]
         bounds = np.searchsorted(rows[used], np.arange(count + 1))
-        if channel.vectors:
-            layout = (values.astype(np.float32), slots, bounds)
+        if channel.embedded:
+            layout = (values.astype(np.float32), slots[columns[used]], bounds)
             meaning = csr_array(layout, shape=(count, len(known))) @ vectors
             squares[:, number] = np.einsum("ij,ij->i", meaning, meaning)
             for start in range(0, len(right), 8192):
@@ -148,7 +141,6 @@ def compare(groups: list[Group]) -> Pairs:
         wanted = (product.col < product.row) & (partners[product.row] > 0)
         row, column = product.row[wanted], product.col[wanted]
         dots[offsets[row] + column - first[row], number] = product.data[wanted]
-    sizes = np.array([item.size for item in items]) * share
     return Pairs(group_of, sizes, squares, left, right, dots)
 
 
