@@ -18,33 +18,54 @@ from typing import Any, Self
 
 import urllib3
 
+from namesakes.store.embedded.lock import locked
+
 HOW_TO_GET = "needs micromamba on PATH, to install OpenSearch: https://mamba.readthedocs.io"
 _NOBODY = 65534  # the server refuses to run as root
-_START_SECONDS = 300
+_INSTALL_SECONDS, _START_SECONDS = 1800, 300
 _JVM_OPTIONS = """
--Xms1g
+-Xms512m
 -Xmx1g
 -XX:+UseSerialGC
 -XX:TieredStopAtLevel=1
 -Djava.io.tmpdir=${OPENSEARCH_TMPDIR}
-21-:-javaagent:agent/opensearch-agent.jar
 """
+_AGENT = "-javaagent:agent/opensearch-agent.jar"
 
 
 def installed() -> Path | None:
     """The server's prefix; None if it is not there and cannot be fetched."""
-    cache = Path(__file__).parents[1] / ".cache"
-    if os.geteuid() == 0 and not all(up.stat().st_mode & stat.S_IXOTH for up in cache.parents):
-        cache = Path("/var/cache/namesakes")
-    prefix = cache / "opensearch"
-    plugins = prefix / "libexec" / "opensearch" / "plugins"
-    if not plugins.is_dir():
-        if not shutil.which("micromamba"):
-            return None
-        command = ["micromamba", "create", "-qy", "-p", str(prefix), "-c", "conda-forge"]
-        subprocess.run([*command, "opensearch"], check=True, stdout=subprocess.DEVNULL)
-        plugins.mkdir(exist_ok=True)
+    version = os.environ.get("NAMESAKES_TEST_OPENSEARCH", "3")
+    cache = _reachable(Path(__file__).resolve().parents[1] / ".cache", Path("/var/cache/namesakes"))
+    prefix = cache / f"opensearch-{version}"
+    if not (prefix / "installed").exists() and not shutil.which("micromamba"):
+        return None
+    umask = os.umask(0o022)
+    try:
+        cache.mkdir(parents=True, exist_ok=True)
+        with locked(cache / "opensearch.lock", _INSTALL_SECONDS):  # tests may run in parallel
+            if not (prefix / "installed").exists():
+                _install(prefix, version)
+    finally:
+        os.umask(umask)
     return prefix
+
+
+def _install(prefix: Path, version: str) -> None:
+    shutil.rmtree(prefix, ignore_errors=True)
+    command = ["micromamba", "create", "-qy", "-p", str(prefix), "--override-channels"]
+    # OpenSearch 2 needs the security manager, which later Javas have dropped.
+    packages = [f"opensearch={version}", "openjdk=21"]
+    subprocess.run([*command, "-c", "conda-forge", *packages], check=True, stdout=sys.__stderr__)
+    (prefix / "libexec" / "opensearch" / "plugins").mkdir(exist_ok=True)
+    (prefix / "installed").touch()
+
+
+def _reachable(folder: Path, otherwise: Path) -> Path:
+    """The user that root runs the server as cannot get into a folder such as root's home."""
+    there = (one for one in (folder, *folder.parents) if one.exists())
+    is_open = os.geteuid() != 0 or all(one.stat().st_mode & stat.S_IXOTH for one in there)
+    return folder if is_open else otherwise
 
 
 def free_port() -> int:
@@ -59,9 +80,11 @@ class Server:
         self.url = f"http://127.0.0.1:{self._port}"
 
     def __enter__(self) -> Self:
-        self._folder = folder = Path(tempfile.mkdtemp(prefix="opensearch-"))
+        scratch = _reachable(Path(tempfile.gettempdir()).resolve(), Path("/tmp"))
+        self._folder = folder = Path(tempfile.mkdtemp(prefix="opensearch-", dir=scratch))
         shutil.copytree(self._home / "config", folder / "config")
-        (folder / "config" / "jvm.options").write_text(_JVM_OPTIONS)
+        agent = _AGENT if (self._home / "agent").is_dir() else "-Djava.security.manager=allow"
+        (folder / "config" / "jvm.options").write_text(_JVM_OPTIONS + agent)
         (folder / "tmp").mkdir()
         if os.geteuid() == 0:
             for path in (folder, *folder.rglob("*")):

@@ -6,6 +6,8 @@ from hypothesis import settings
 import namesakes
 from tests.samples import NAMESAKES
 
+pytest_plugins = ["tests.opensearch"]
+
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("seeded")
 

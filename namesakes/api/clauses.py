@@ -12,6 +12,7 @@ ENTITIES_FIELD = "namesakes.entities"
 class Rewrite(Expansion):
     """An expansion, with the clauses that search by it."""
 
+    choices: list[Meaning]  # those of the first name that is still open, else of the first name
     clause: Clause  # the whole query
     filter: Clause  # the selected entities alone, to go with one's own query for `rest`
 
@@ -20,7 +21,7 @@ def with_clauses(expansion: Expansion, fields: Sequence[str] = ()) -> Rewrite:
     """Words are sought in `fields` ("title^2", "body"), by default in the index's default ones."""
 
     def words(text: str, **how: str) -> Clause:
-        where = {"fields": list(fields)} if fields else {}
+        where = {"fields": [fields] if isinstance(fields, str) else list(fields)} if fields else {}
         # Lenient, so that a number or date among the fields does not fail the query.
         return {"multi_match": {"query": text, **where, **how, "lenient": True}}
 
@@ -48,9 +49,14 @@ def with_clauses(expansion: Expansion, fields: Sequence[str] = ()) -> Rewrite:
         clause = {"match_none" if expansion.query.strip() else "match_all": {}}
     return Rewrite(
         **{name: getattr(expansion, name) for name in expansion.__struct_fields__},
+        choices=min(expansion.names, key=_is_settled).choices if expansion.names else [],
         clause=clause,
         filter={"bool": {"filter": selected}} if selected else {"match_all": {}},
     )
+
+
+def _is_settled(name: ExpandedName) -> bool:
+    return bool(name.selected) or len(name.choices) < 2
 
 
 def _mentions(meanings: Iterable[Meaning]) -> Clause:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from namesakes.errors import BadRequest
-from namesakes.records import Chain, Document, EntityType, Mention, Record, Span
+from namesakes.records import ENTITY_TYPES, Chain, Document, EntityType, Mention, Record, Span
 from namesakes.search.request import encodable
 from namesakes.text.folding import folded_words, name_key
 from namesakes.text.names import MAX_NAME_LENGTH, lookup_keys
@@ -106,7 +106,7 @@ def _annotated(name: str, documents: list[Document]) -> list[Record]:
     records = annotate(documents)
     bearers = [_bearer(name, record) for record in records]
     types = Counter(chain.type for chain in bearers if chain)
-    kind = max(types, key=lambda one: (types[one], one == "person"), default="person")
+    kind = max(ENTITY_TYPES, key=lambda one: (types[one], one == "person"))
     marked = [
         _marked(record, spans, kind)
         for record, chain in zip(records, bearers, strict=True)

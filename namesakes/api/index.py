@@ -4,12 +4,12 @@ from typing import Self
 
 from namesakes.api.corrections import Correcting
 from namesakes.api.exporting import Exporting
+from namesakes.api.identifying import Identifying
 from namesakes.api.reviews import Reviewing
 from namesakes.api.searching import Searching
-from namesakes.api.writing import Writing
 
 
-class Index(Writing, Searching, Reviewing, Correcting, Exporting):
+class Index(Identifying, Searching, Reviewing, Correcting, Exporting):
     """An index, embedded or on a server. Threads may share one."""
 
     def close(self) -> None:

@@ -1,7 +1,7 @@
 """Commands that put documents in and take them out."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -69,7 +69,7 @@ def index(
             summary = preview_sources(sources, location, progress, **options)
         print_summary(summary, None)
     else:
-        with _dask(scheduler) if scheduler else nullcontext() as executor:
+        with chosen_executor(scheduler, options) as executor:
             summary = run_index(location, sources, executor=executor, **options)
     click.get_current_context().exit(1 if summary.problems else 0)
 
@@ -87,11 +87,16 @@ def run_index(location: str, sources: Any, **options: Any) -> "Summary":
 
 
 @contextmanager
-def _dask(address: str) -> Iterator["Executor"]:
+def chosen_executor(scheduler: str | None, options: dict[str, Any]) -> Iterator["Executor | None"]:
+    """The Dask cluster, if one is named; `options` then get its number of workers."""
+    if not scheduler:
+        yield None
+        return
     from namesakes.plugin.dask import dask_executor
 
-    with dask_executor(address) as executor:
-        yield executor
+    with dask_executor(scheduler) as cluster:
+        options["workers"] = options["workers"] or cluster.size
+        yield cluster
 
 
 @click.command()

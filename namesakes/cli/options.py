@@ -1,10 +1,13 @@
 """Options and output that commands share."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import click
 
-index_option = click.option(
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+_location_option = click.option(
     "--index",
     "location",
     default="./namesakes-index",
@@ -14,6 +17,29 @@ index_option = click.option(
     help="A folder, or http(s)://host:port/name on Elasticsearch or OpenSearch.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def _pass_on(ctx: click.Context, param: click.Parameter, value: str | None) -> None:
+    if value is not None:
+        from namesakes.store.elastic.address import set_access
+
+        set_access(**{str(param.name): value})
+
+
+def server_options(command: Command) -> Command:
+    """How to get into a server. Each stands in for an environment variable."""
+    for name, metavar, purpose in (
+        ("--ca-file", "FILE", "Trust a server whose certificate this authority signed."),
+        ("--api-key", "KEY", "For a server; NAMESAKES_ELASTIC_API_KEY keeps it out of `ps`."),
+        ("--basic-auth", "USER:PASSWORD", "For a server; or NAMESAKES_ELASTIC_USER and _PASSWORD."),
+    ):
+        how: dict[str, Any] = {"expose_value": False, "callback": _pass_on}
+        command = click.option(name, metavar=metavar, help=purpose, **how)(command)
+    return command
+
+
+def index_option(command: Command) -> Command:
+    return _location_option(server_options(command))
 
 
 def print_json(value: Any) -> None:

@@ -57,11 +57,26 @@ def assert_consistent(index):
         assert {hit.id for hit in index.search(entity=id).hits} == ids
 
 
-@settings(max_examples=25, suppress_health_check=list(HealthCheck))
-@given(steps)
-def test_any_sequence_leaves_the_index_consistent(tmp_path_factory, steps):
-    with namesakes.open(tmp_path_factory.mktemp("index")) as index:
+def history(location, steps):
+    """What the index holds after each step."""
+    states = []
+    with namesakes.open(location) as index:
         index.add([one | {"id": str(number)} for number, one in enumerate(VERSIONS)])
         for step in steps:
             carry_out(index, *step)
             assert_consistent(index)
+            states.append((list(index.export()), list(index.store.scan_entities())))
+    return states
+
+
+@settings(max_examples=25, suppress_health_check=list(HealthCheck))
+@given(steps)
+def test_any_sequence_leaves_the_index_consistent(tmp_path_factory, steps):
+    history(tmp_path_factory.mktemp("index"), steps)
+
+
+@settings(max_examples=8, suppress_health_check=list(HealthCheck))
+@given(steps)
+def test_any_sequence_gives_the_same_on_a_server(tmp_path_factory, elastic_location, steps):
+    folder = tmp_path_factory.mktemp("index")
+    assert history(f"{elastic_location}-{folder.name}", steps) == history(folder, steps)

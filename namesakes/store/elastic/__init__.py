@@ -5,8 +5,8 @@ from namesakes.store.elastic.client import Client
 from namesakes.store.elastic.store import ElasticStore
 
 
-def open_elastic(url: str, create: bool = False) -> ElasticStore:
-    client = Client(Address.parse(url))
+def open_elastic(url: str | Address, create: bool = False) -> ElasticStore:
+    client = Client(Address.parse(url) if isinstance(url, str) else url)
     try:
         return ElasticStore(client, create)
     except BaseException:

@@ -59,6 +59,17 @@ class Address:
         return self.server + self.path
 
 
+def set_access(basic_auth: str = "", api_key: str = "", ca_file: str = "") -> None:
+    """For this process, over what its environment said."""
+    if basic_auth:
+        os.environ[USER], _, password = basic_auth.partition(":")
+        os.environ[PASSWORD] = password or os.environ.get(PASSWORD, "")
+    if basic_auth or api_key:
+        os.environ[API_KEY] = api_key
+    if ca_file:
+        os.environ[CA_FILE] = ca_file
+
+
 def _credentials(user: str | None, password: str | None) -> tuple[str, tuple[str, ...]]:
     """The header and its secrets. The URL's come first, so that two servers can have their own."""
     key = os.environ.get(API_KEY, "").strip()

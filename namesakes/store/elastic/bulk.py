@@ -69,7 +69,9 @@ class Bulk:
         """Whether a request of this size gets through, tried with one that deletes nothing."""
         if size > self._accepted:
             try:
-                self._post([Write("", b'{"delete":{"_id":"none"}%b}\n' % (b" " * size))], self._guard)
+                self._post(
+                    [Write("", b'{"delete":{"_id":"none"}%b}\n' % (b" " * size))], self._guard
+                )
             except TooLarge:
                 return False
         return True
@@ -91,7 +93,9 @@ class Bulk:
         while writes:
             waiting: list[tuple[Write, Failure]] = []
             for _ in attempts(self._client.patience):
-                outcomes = [one for batch in self._batches(writes) for one in self._try(batch, before)]
+                outcomes = [
+                    one for batch in self._batches(writes) for one in self._try(batch, before)
+                ]
                 waiting = [(write, failure) for write, failure in outcomes if _may_pass(failure)]
                 failures += [failure for _, failure in outcomes if not _may_pass(failure)]
                 if len(waiting) < len(writes):

@@ -1,5 +1,6 @@
 """JSON over HTTP, in the dialect that Elasticsearch 8 and 9 and OpenSearch 2 and 3 share."""
 
+import json
 import os
 import ssl
 import time
@@ -61,7 +62,7 @@ class Client:
         before: Callable[[], None] = lambda: None,
         **parameters: object,
     ) -> Json:
-        """The answer, with its `status`. Any error status that is not in `expect` is raised.
+        """The answer, with its `_status`. Any error status that is not in `expect` is raised.
 
         `flaw` says why an answer will not do, and `before` runs ahead of each attempt.
         """
@@ -88,17 +89,26 @@ class Client:
             elif answer is None or not (status in (200, 201) or status in expect):
                 raise self._refusal(status, answer)
             elif not (cause := flaw(answer)):
-                return answer | {"status": status}
+                return answer | {"_status": status}
         raise Unavailable(f"no complete answer from {self.address}: {self._scrubbed(cause)}")
 
     def search(self, body: Json, **options: Any) -> Json:
         options |= {"allow_partial_search_results": "false"}
         return self.request("POST", "/_search", body, flaw=self.incompleteness, **options)
 
+    def mappings(self) -> dict[str, Json]:
+        """Those of the index, or of each index behind an alias."""
+        answer = self.request("GET", "/_mapping")
+        try:
+            return {name: one["mappings"] for name, one in answer.items() if name != "_status"}
+        except (KeyError, TypeError):
+            raise self._refusal(answer["_status"], None) from None
+
     def refresh(self) -> None:
         def flaw(answer: Json) -> str:
             shards = answer["_shards"]  # its total includes replicas that have no node
-            return "a shard was not refreshed" if shards["failed"] or not shards["successful"] else ""
+            is_whole = shards["successful"] and not shards["failed"]
+            return "" if is_whole else "a shard was not refreshed"
 
         self.request("POST", "/_refresh", flaw=flaw)
 
@@ -161,6 +171,11 @@ class Client:
 def _decoded(data: bytes) -> Json | None:
     with suppress(msgspec.DecodeError):
         return msgspec.json.decode(data, type=Json)
+    from namesakes.text.tables.json_rows import storable
+
+    with suppress(ValueError):  # others' documents may hold lone surrogates, which msgspec refuses
+        if isinstance(answer := storable(json.loads(data)), dict):
+            return answer
     return None
 
 

@@ -4,34 +4,41 @@ from base64 import b64decode
 from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import blake2b
-from typing import Literal
+from typing import Literal, TypeVar
 from urllib.parse import quote
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from namesakes.records import Entity, Record, Weights
 from namesakes.store import analysis, derived
 from namesakes.store.elastic.client import Json
-from namesakes.store.embedded.database import decode_record, encode, encode_record
+from namesakes.store.embedded.database import encode, encode_record, record_decoder
 from namesakes.store.protocol import Stamp
 
+T = TypeVar("T")
 Kind = Literal["document", "pending", "entity", "judgement", "value", "intent"]
 
 FORMAT = 1
 LONGEST_ID = 32_766  # bytes: the longest term
 ENTITIES = "namesakes.entities"
-RECORD_FIELDS = ["packed", "title", "text"]
 
 _LONGEST_PLAIN_ID = 500  # bytes; an `_id` has at most 512
-_KEYWORD = {"type": "keyword", "ignore_above": LONGEST_ID // 4}
+_KEYWORD: Json = {"type": "keyword", "ignore_above": LONGEST_ID // 4}
 _LOOKED_UP = _KEYWORD | {"doc_values": False}
 _FEATURES = {"type": "rank_features"}
 
 # What users query, here and in an index that was enriched.
-PUBLIC_MAPPING = {"entities": _KEYWORD, "topics": _FEATURES, "properties": _FEATURES}
+PUBLIC_MAPPING: dict[str, Json] = {
+    "entities": _KEYWORD,
+    "topics": _FEATURES,
+    "properties": _FEATURES,
+}
 META = {"namesakes": {"format": FORMAT, "analysis": analysis.VERSION}}
-INDEX = {
+# BM25 with its factor k1 + 1, as on the embedded store. OpenSearch 3 has to be asked for that; the
+# others refuse the setting, and have it by default.
+SCORINGS: list[Json] = [{"index.similarity.default.type": "LegacyBM25"}, {}]
+INDEX: dict[str, Json] = {
     "settings": {
         # Only a commit refreshes, so that readers do not see half of one.
         "index.refresh_interval": "-1",
@@ -47,7 +54,11 @@ INDEX = {
             "title": {"type": "text"},
             "text": {"type": "text"},
             "product": {"type": "text"},
-            "date": {"type": "date", "format": "strict_date_optional_time", "ignore_malformed": True},
+            "date": {
+                "type": "date",
+                "format": "strict_date_optional_time",
+                "ignore_malformed": True,
+            },
             "source": _KEYWORD,
             "namesakes": {"properties": PUBLIC_MAPPING},
             "stamp": {"type": "keyword", "index": False},
@@ -67,6 +78,12 @@ INDEX = {
         },
     },
 }
+
+
+def marks_in(mapping: Json) -> Json:
+    """Empty unless we made the index."""
+    marks = mapping.get("_meta", {}).get("namesakes")
+    return marks if isinstance(marks, dict) and "format" in marks else {}
 
 
 def item_id(kind: Kind, id: str) -> str:
@@ -151,7 +168,10 @@ def unpacked(hit: Json) -> bytes:
     return b64decode(hit["_source"]["packed"])
 
 
-def record_in(hit: Json) -> Record:
-    record = decode_record(unpacked(hit))
-    record.document.title, record.document.text = hit["_source"]["title"], hit["_source"]["text"]
+def record_in(hit: Json, shape: type[T]) -> T:
+    """`packed` leaves out the title and the text, which the source has in plain."""
+    record: T = record_decoder(shape)(unpacked(hit))
+    if document := getattr(record, "document", None):
+        for name in {"title", "text"}.intersection(document.__struct_fields__):
+            force_setattr(document, name, hit["_source"][name])
     return record

@@ -14,7 +14,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from namesakes.errors import Busy, NamesakesError
-from namesakes.store.elastic.client import READER_PATIENCE, Client, Json
+from namesakes.store.elastic import client as connection
+from namesakes.store.elastic.client import Client, Json
 from namesakes.store.embedded.lock import locked
 
 TERM = 30.0  # seconds without renewal, after which it may be taken over
@@ -45,7 +46,7 @@ class Lease:
                     yield
                 finally:
                     done.set()
-                    self._client.patience = READER_PATIENCE
+                    self._client.patience = connection.READER_PATIENCE
                     with suppress(NamesakesError):
                         self._release()
         finally:
@@ -56,7 +57,7 @@ class Lease:
         """Returns a number above any that an earlier renewal, by anyone, has returned."""
         with self._turn:
             while not self._write(self._written):
-                # An attempt whose answer was lost may have got through.
+                # An earlier renewal that was given up on may have got through.
                 self._written = self._read()
                 if not self._is_ours(self._written):
                     self._written = {}
@@ -106,10 +107,11 @@ class Lease:
         if not over and not take:
             raise self._lost()
         started = time.monotonic()
-        body = {"kind": "lease", "holder": self._token.hex}
+        body = {"kind": "lease", "holder": self._token.hex, "renewal": uuid.uuid4().hex}
         condition = _unchanged(over) if over else {"op_type": "create"}
         answer = self._client.request("PUT", _DOCUMENT, body, expect=[409], **condition)
-        if answer["status"] == 409:
+        # The conflict may be with this very write, sent again because its answer was lost.
+        if answer["_status"] == 409 and (answer := self._read()).get("_source") != body:
             return False
         self._written, self._renewed = answer, started
         return True
@@ -125,7 +127,7 @@ class Lease:
             while self._written:
                 condition = _unchanged(self._written)
                 answer = self._client.request("DELETE", _DOCUMENT, expect=[404, 409], **condition)
-                now = self._read() if answer["status"] == 409 else {}
+                now = self._read() if answer["_status"] == 409 else {}
                 self._written = now if self._is_ours(now) else {}
         finally:
             self._turn.release()

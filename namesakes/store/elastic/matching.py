@@ -1,6 +1,8 @@
 """Answering queries: the store's query tree as query DSL."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from functools import partial
+from itertools import count
 
 from namesakes.store import derived
 from namesakes.store.analysis import readings
@@ -16,7 +18,9 @@ _SORTS: dict[Order, Json] = {
     "doubt": {"confidence": "asc"},
 }
 _OWN_FIELDS = {derived.ENTITY: ENTITIES, derived.NAME: "names"}
-_BM25_SCALE = 2.2  # k1 + 1, which Lucene leaves out; a query's weights assume it
+# A word takes a clause for each language, and OpenSearch allows 1,024. Later words take one, and
+# all count alike.
+_SCORED_TEXTS = 64
 
 
 class Matcher:
@@ -27,7 +31,13 @@ class Matcher:
         self, query: Query, limit: int, offset: int = 0, order: Order = "relevance"
     ) -> Matches:
         page = {"size": limit, "from": offset, "sort": [_SORTS[order], "id"]} if limit else {}
-        body = {"query": _documents(query), "track_total_hits": True, "size": 0, **NO_SOURCE, **page}
+        body = {
+            "query": _documents(query),
+            "track_total_hits": True,
+            "size": 0,
+            **NO_SOURCE,
+            **page,
+        }
         hits = self._items.client.search(body)["hits"]
         ranked = (hit["sort"] for hit in hits["hits"])
         scores = {id: float(key) if order == "relevance" else 0.0 for key, id in ranked}
@@ -47,7 +57,7 @@ class Matcher:
             for name, (field, prefix) in places.items()
         }
         return {
-            name: {value.removeprefix(places[name][1]): count for value, count in counts.items()}
+            name: {value.removeprefix(places[name][1]): n for value, n in counts.items()}
             for name, counts in self._items.commonest(_documents(query), requests).items()
         }
 
@@ -56,13 +66,17 @@ class Matcher:
 
 
 def _documents(query: Query) -> Json:
-    return {"bool": {**every("document")["bool"], "must": [translate(query)]}}
+    return {"bool": {**every("document")["bool"], "must": [_translate(query, count())]}}
 
 
-def translate(query: Query) -> Json:
+def _translate(query: Query, texts: Iterator[int]) -> Json:
+    translate = partial(_translate, texts=texts)
     match query:
         case Text():
-            return _any([_words(tokens, query.slop) for tokens in readings(query.text)])
+            ways = readings(query.text)
+            if next(texts) >= _SCORED_TEXTS and all(len(tokens) == 1 for tokens in ways):
+                return any_value("tokens", (token for (token,) in ways))
+            return _any([_words(tokens, query.slop) for tokens in ways])
         case Mentions():
             return translate(Facet(derived.ENTITY, query.entities, query.weight))
         case Facet():
@@ -90,8 +104,8 @@ def _place(facet: str) -> tuple[str, str]:
 
 def _words(tokens: list[str], slop: int) -> Json:
     if len(tokens) == 1:
-        return {"term": {"tokens": {"value": tokens[0], "boost": _BM25_SCALE}}}
-    phrase = {"query": " ".join(tokens), "slop": slop, "boost": _BM25_SCALE}
+        return {"term": {"tokens": tokens[0]}}
+    phrase = {"query": " ".join(tokens), "slop": slop}
     return {"match_phrase": {"tokens": phrase}}
 
 

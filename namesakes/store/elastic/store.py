@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
+from typing import TypeVar
 
 import msgspec
 
@@ -18,9 +19,12 @@ from namesakes.store.elastic.lease import Lease
 from namesakes.store.elastic.matching import Matcher
 from namesakes.store.elastic.writer import ElasticWriter, Held
 from namesakes.store.embedded.database import decode_entity
-from namesakes.store.protocol import Counts, Stamp, Writer
+from namesakes.store.protocol import Counts, Stamp, T, Writer
 
-_RECORD = {"_source": layout.RECORD_FIELDS}
+T = TypeVar("T")
+
+_RECORD = {"_source": ["id", "packed", "title", "text"]}
+_ID_AND_PACKED = {"_source": ["id", "packed"]}
 _STAMP = NO_SOURCE | {"docvalue_fields": ["id", "stamp"]}
 _LARGEST_FIRST = [{"documents": "desc"}, "id"]
 _PAGE = 2000  # entities
@@ -38,16 +42,21 @@ class ElasticStore(Matcher):
         except NotFound as error:
             if not create:
                 raise NotFound(f"{error}: make one with `namesakes index SOURCE`") from None
-            answer = client.request("PUT", "", layout.INDEX, expect=[400])
-            if answer["status"] == 400 and "already_exists" not in (why := client.reason(answer)):
-                raise NamesakesError(f"cannot make the index {self.location} {why}") from None
+            self._create()
             self._marks()
+
+    def _create(self) -> None:
+        for scoring in layout.SCORINGS:
+            index = layout.INDEX | {"settings": layout.INDEX["settings"] | scoring}
+            why = self._client.reason(self._client.request("PUT", "", index, expect=[400]))
+            if not why or "already_exists" in why:
+                return
+        raise NamesakesError(f"cannot make the index {self.location} {why}") from None
 
     def _marks(self) -> Json:
         """What we wrote into the mapping. An index without it is not ours to touch."""
-        indices = self._client.request("GET", "/_mapping")
-        mappings = [one["mappings"] for one in indices.values() if isinstance(one, dict)]
-        marks: Json = mappings[0].get("_meta", {}).get("namesakes") if len(mappings) == 1 else {}
+        mappings = list(self._client.mappings().values())
+        marks = layout.marks_in(mappings[0]) if len(mappings) == 1 else {}
         if not marks:
             raise NamesakesError(
                 f"{self.location} was not made by namesakes and is left alone: choose a new name, "
@@ -86,10 +95,15 @@ class ElasticStore(Matcher):
                 self._held.clear()
 
     def records(self, ids: Collection[str]) -> dict[str, Record]:
-        return {one.id: one for one in map(record_in, self._items.get("document", ids, _RECORD))}
+        return self.records_as(ids, Record)
+
+    def records_as(self, ids: Collection[str], shape: type[T]) -> dict[str, T]:
+        fetch = _RECORD if hasattr(shape, "document") else _ID_AND_PACKED
+        hits = self._items.get("document", ids, fetch)
+        return {hit["_source"]["id"]: record_in(hit, shape) for hit in hits}
 
     def scan(self) -> Iterator[Record]:
-        return map(record_in, self._items.walk(every("document"), 250, _RECORD))
+        return (record_in(hit, Record) for hit in self._items.walk(every("document"), 250, _RECORD))
 
     def stamps(self, ids: Collection[str]) -> dict[str, Stamp]:
         kinds: tuple[Kind, ...] = ("document", "pending")
@@ -105,7 +119,9 @@ class ElasticStore(Matcher):
         pending = self._pending_sources()
         counts = Counter(dict(self._items.tally(every("document"), "source")))
         counts.update(pending.values())
-        counts.subtract(_stamp(hit)[1].source for hit in self._items.get("document", pending, _STAMP))
+        counts.subtract(
+            _stamp(hit)[1].source for hit in self._items.get("document", pending, _STAMP)
+        )
         return dict(sorted((+counts).items()))
 
     def ids_from(self, source: str) -> Iterator[str]:
@@ -115,6 +131,9 @@ class ElasticStore(Matcher):
 
     def entities(self, ids: Collection[str]) -> dict[str, Entity]:
         return {one.id: one for one in map(_entity, self._items.get("entity", ids))}
+
+    def redirects(self, ids: Collection[str]) -> dict[str, str]:
+        return {id: one.redirect for id, one in self.entities(ids).items() if one.redirect}
 
     def scan_entities(self) -> Iterator[Entity]:
         return map(_entity, self._items.walk(every("entity"), _PAGE))
@@ -128,7 +147,8 @@ class ElasticStore(Matcher):
     def _listed(self, field: str, keys: Collection[str], limit: int) -> dict[str, list[Entity]]:
         """Pages through the entities of all keys at once, dropping each key when it has enough."""
         found: dict[str, list[Entity]] = {}
-        wanting, after = set(keys), {}
+        wanting = set(keys)
+        after: Json = {}
         while size := min(_PAGE, limit * len(wanting)):
             query = any_value(field, wanting)
             hits = self._items.hits(query, size, sort=_LARGEST_FIRST, **after, **PACKED)
@@ -166,7 +186,9 @@ class ElasticStore(Matcher):
         return self._items.commonest(every("entity"), {"": terms})[""]
 
     def counts(self) -> Counts:
-        requests = {name: {"field": name, "size": 2 * len(ENTITY_TYPES)} for name in ("kind", "type")}
+        requests = {
+            name: {"field": name, "size": 2 * len(ENTITY_TYPES)} for name in ("kind", "type")
+        }
         kinds, types = self._items.commonest({"match_all": {}}, requests).values()
         pending = len(self._pending_sources()) if self._held else kinds.get("pending", 0)
         return Counts(kinds.get("document", 0), pending, dict(sorted(types.items())))
@@ -176,7 +198,7 @@ class ElasticStore(Matcher):
         return [msgspec.msgpack.decode(unpacked(hit), type=Judgement) for hit in hits]
 
     def values(self, keys: Collection[str]) -> dict[str, bytes]:
-        hits = self._items.get("value", keys, {"_source": ["id", "packed"]})
+        hits = self._items.get("value", keys, _ID_AND_PACKED)
         return {hit["_source"]["id"]: unpacked(hit) for hit in hits}
 
     def scan_values(self) -> Iterator[tuple[str, bytes]]:

@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from namesakes.records import Problem, Record
+from namesakes.records import Record
 from namesakes.store.elastic import intent, layout
 from namesakes.store.elastic.bulk import Bulk, Failure, Write, refusal
 from namesakes.store.elastic.client import Json
@@ -20,7 +20,7 @@ from namesakes.store.protocol import Change, Stamp
 
 # Most staged records are committed before they are worth writing down as pending. If the process
 # is killed, the same command annotates them again.
-_HELD_BYTES, _HELD_SECONDS = 128_000_000, 120
+_HELD_BYTES, _HELD_SECONDS = 128_000_000, 60
 _LARGEST_ITEM = 48_000_000  # bytes; OpenSearch parses no string of over 50 million characters
 _GROWTH = 8  # an item is at most so many times as large as its packed record
 _RESOLVED_CHAIN = 400  # bytes that resolving may add to a chain
@@ -50,21 +50,20 @@ class ElasticWriter:
             self._apply(self._writes(change or Change()), change or Change(), ids)
         self._is_clean = True
 
-    def stage(self, records: Sequence[Record]) -> list[Problem]:
-        """Returns the documents that the server could never take."""
+    def stage(self, records: Sequence[Record]) -> dict[str, str]:
         if not self._held:
             self._held_bytes, self._held_since = 0, time.monotonic()
-        problems = []
+        refused = {}
         for record in records:
             packed = encode_record(record)
             if cause := self._obstacle(record, len(packed)):
-                problems.append(Problem(record.document.source, f"id {record.id[:200]}", cause))
+                refused[record.id] = cause
             else:
                 self._held[record.id] = Held(layout.stamp_of(record), packed)
                 self._held_bytes += len(packed)
         if self._held_bytes > _HELD_BYTES or time.monotonic() - self._held_since > _HELD_SECONDS:
             self.flush()
-        return problems
+        return refused
 
     def pending(self, limit: int) -> Iterator[Record]:
         for batch in batches(heapq.nsmallest(limit, self._written | self._held.keys()), 250):
@@ -101,7 +100,9 @@ class ElasticWriter:
         self._version = self._lease.renew()
         self._written.update(self._held)
         for batch in batches(self._held.items(), 5000):
-            sources = ((id, layout.stamped(stamp) | {"packed": body}) for id, (stamp, body) in batch)
+            sources = (
+                (id, layout.stamped(stamp) | {"packed": body}) for id, (stamp, body) in batch
+            )
             self._send([self._put("pending", id, source) for id, source in sources])
         self._items.client.refresh()
         self._held.clear()
@@ -133,7 +134,10 @@ class ElasticWriter:
         judgements = {f"{one.number:012}": encode(one) for one in change.judgements}
         return [
             *(self._put("entity", id, layout.entity_source(one)) for id, one in entities.items()),
-            *(self._put("document", id, layout.document_source(one)) for id, one in records.items()),
+            *(
+                self._put("document", id, layout.document_source(one))
+                for id, one in records.items()
+            ),
             *(self._put("judgement", id, {"packed": body}) for id, body in judgements.items()),
             *(self._put("value", key, {"packed": body}) for key, body in change.values.items()),
             *self._delete("document", removed),
