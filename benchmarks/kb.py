@@ -11,14 +11,15 @@ import shutil
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from xml.sax.saxutils import escape
 
 from benchmarks.speed.corpora import Corpora, rows_in
-from benchmarks.speed.measuring import NAMESAKES, RUN_HEADINGS, Run, run, table
+from benchmarks.speed.measuring import NAMESAKES, RUN_HEADINGS, Row, Run, run, table
 from namesakes.kb import KnowledgeBase
-from namesakes.text.folding import folded_words
+from namesakes.text.folding import name_key
 from training.corpus import DATA
 
 # Round figures for the dumps of 2025, unpacked.
@@ -63,37 +64,40 @@ def megabytes(folder: Path) -> float:
     return sum(file.stat().st_size for file in folder.iterdir()) / 1e6
 
 
-def reading_costs(folder: Path, text: Path) -> list[str]:
-    words = [folded_words(row["text"]) for row in islice(rows_in(text), 300)]
+def reading_costs(folder: Path, entries: Path) -> list[str]:
+    """Opening it, and reading a name with its likeliest entry for the first time."""
+    keys = [name_key(row["name"]) for row in islice(rows_in(entries), 0, 100_000, 100)]
     start = time.process_time()
     with KnowledgeBase.open(folder) as kb:
         opened = time.process_time()
-        for document in words:
-            kb.spot(document)
-    spotting = (time.process_time() - opened) / sum(map(len, words))
-    return [f"{1000 * (opened - start):.1f}", f"{1e6 * spotting:.1f}"]
+        for meanings in filter(None, map(kb.meanings, keys)):
+            kb.entries([meanings.candidates[0].id])
+        reading = (time.process_time() - opened) / len(keys)
+    return [f"{1000 * (opened - start):.0f}", f"{1e6 * reading:.0f}"]
 
 
 def measure_sizes(corpora: Corpora, sizes: list[int], scratch: Path) -> dict[int, Run]:
-    rows, wikis = [], {}
-    for size in sizes:
+    wikis = {}
+
+    def rows(size: int) -> Iterator[Row]:
         entries, out = corpora.knowledge(size), scratch / "kb"
-        first = build(entries, out)
-        costs = [f"{megabytes(out):,.0f}", *reading_costs(out, corpora.news())]
-        rows.append(["JSON lines", f"{size:,}", *first.cells(), *costs])
+
+        def costs(source: str, result: Run) -> Row:
+            disk = f"{megabytes(out):,.0f}"
+            return [source, f"{size:,}", *result.cells(), disk, *reading_costs(out, entries)]
+
+        yield costs("JSON lines", build(entries, out))
         changed = set(random.Random(0).sample(range(size), 5))
         with entries.open("rb") as old, (scratch / "edited.jsonl").open("wb") as new:
             for number, line in enumerate(old):
                 new.write(line.replace(b'"name":"', b'"name":"Dr ') if number in changed else line)
-        update = build(scratch / "edited.jsonl", out)
-        rows.append(["the same, 5 entries changed", f"{size:,}", *update.cells(), "", "", ""])
-        dump = corpora.cached(f"wiki-{size}.xml", lambda: as_wiki(entries))  # noqa: B023
-        wikis[size] = build(dump, out)
-        costs = [f"{megabytes(out):,.0f}", *reading_costs(out, corpora.news())]
-        rows.append(["MediaWiki XML, short pages", f"{size:,}", *wikis[size].cells(), *costs])
+        yield costs("the same, 5 entries changed", build(scratch / "edited.jsonl", out))
+        wikis[size] = build(corpora.cached(f"wiki-{size}.xml", lambda: as_wiki(entries)), out)
+        yield costs("MediaWiki XML, short pages", wikis[size])
         shutil.rmtree(out)
-    headings = ["Source", "Entries", *RUN_HEADINGS, "Disk MB", "Open ms", "Spotting µs a word"]
-    table("Building", headings, rows)
+
+    headings = ["Source", "Entries", *RUN_HEADINGS, "Disk MB", "Open ms", "Look-up µs"]
+    table("Building", headings, (row for size in sizes for row in rows(size)))
     return wikis
 
 
@@ -105,10 +109,8 @@ def project(corpora: Corpora, per_entry: float, scratch: Path) -> None:
         ("Wikidata", "sample_wikidata*", WIKIDATA_BYTES, WIKIDATA_ITEMS),
     ):
         (sample,) = (corpora.data / "formats" / "dumps").glob(pattern)
-        few, many = (
-            build(corpora.cached(f"{n}-{sample.name}", lambda: repeated(sample, n)), scratch / "kb")  # noqa: B023
-            for n in (1, 6)
-        )
+        dumps = (corpora.cached(f"{n}-{sample.name}", partial(repeated, sample, n)) for n in (1, 6))
+        few, many = (build(dump, scratch / "kb") for dump in dumps)
         rate = 5 * len(bz2.decompress(sample.read_bytes())) / (many.cpu - few.cpu)
         with KnowledgeBase.open(scratch / "kb") as kb:
             disk = 1e6 * megabytes(kb.folder) / kb.size * entries

@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from benchmarks.tables import print_table
-from namesakes.indexer.annotation.annotator import draft_chains, finish_chains, tag_documents
-from namesakes.indexer.annotation.references import r_context
+from namesakes.indexer.annotation.annotator import find_chains, tag_documents
 from namesakes.indexer.linking import Linker
 from namesakes.indexer.linking.methods import METHODS
 from namesakes.kb import KnowledgeBase
@@ -59,9 +58,8 @@ def read_set(
     documents = msgspec.convert([*read_rows(folder / "docs.jsonl.gz")], list[Document])
     gold = {row["doc"]: row for row in read_rows(folder / "gold.jsonl.gz")}
     texts, asked = [], []
-    for document, tagged in zip(documents, tag_documents(documents), strict=True):
-        drafts = draft_chains(document, tagged, linker)
-        chains = finish_chains(tagged, drafts, [r_context(draft) for draft in drafts])
+    found = find_chains(documents, tag_documents(documents), linker)
+    for document, (tagged, chains, *_) in zip(documents, found, strict=True):
         texts.append((tagged, chains))
         asked += questions(tagged, chains, gold.get(document.id, {}))
     return texts, asked
@@ -73,9 +71,7 @@ def accuracies(folder: Path, methods: list[str]) -> Iterator[float]:
         with KnowledgeBase.open(Path(scratch) / "kb") as kb:
             texts, asked = read_set(folder, Linker(kb))
             for method in methods:
-                linker = Linker(kb, method)
-                for tagged, chains in texts:
-                    linker.link(tagged, chains)
+                Linker(kb, method).link(texts)
                 yield fmean(question.is_right for question in asked)
 
 

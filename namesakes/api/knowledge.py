@@ -58,7 +58,7 @@ def prepare_kb(
         return None
     from namesakes.kb import KnowledgeBase, write
 
-    home, problems = _home(store), []
+    home, problems = kb_home(store), []
     folder, source = home / "built", _locate(given, setting)
     if source is None:
         (home / _NOTE).unlink(missing_ok=True)
@@ -83,7 +83,7 @@ def remembered_kb(store: Store) -> "KnowledgeBase | None":
         return None
     from namesakes.kb.layout import DATABASE, stamp
 
-    folder = Path(setting.source) if setting.is_folder else _home(store) / "built"
+    folder = Path(setting.source) if setting.is_folder else kb_home(store) / "built"
     try:
         return _opened(folder, stamp(folder / DATABASE))
     except FileNotFoundError:
@@ -134,7 +134,7 @@ def _locate(given: str | Path | None, setting: _Setting | None) -> Path | None:
     return Path(given).absolute() if given else None
 
 
-def _home(store: Store) -> Path:
+def kb_home(store: Store) -> Path:
     if not store.location.startswith(("http://", "https://")):
         return Path(store.location).absolute() / "kb"
     from platformdirs import user_cache_path

@@ -1,7 +1,7 @@
 """Adding and removing documents."""
 
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from itertools import chain, islice
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from namesakes.indexer.readers import ReadOptions
 
 Source = str | Path
-_EVERY_ENTITY = 1_000_000
 _EMPTY_PATH = "the source's name is empty; the current folder is written as a dot"
 
 
@@ -132,6 +131,7 @@ class Writing(Handle):
     ) -> Iterator["Run"]:
         """Each step can be repeated, and what says that it is done is written last."""
         from namesakes.api.knowledge import prepare_kb
+        from namesakes.api.relinking import documents_concerned
         from namesakes.indexer.pipeline import Run
         from namesakes.indexer.workers import Workers
 
@@ -150,7 +150,7 @@ class Writing(Handle):
                     # What an interrupted run left was made the old way too.
                     run.resolve_pending()
                     same_models = stored.get("models") == state["models"]
-                    stale = self._named(kb.changed_keys) if kb else set()
+                    stale = documents_concerned(self.store, kb.changed_keys) if kb else set()
                     if not same_models:
                         stale |= {one.id for one in self.store.scan() if one.models != run.models}
                     progress.begin("Annotating again", len(stale))
@@ -159,16 +159,6 @@ class Writing(Handle):
             yield run
             run.resolve_pending()
         run.summary.seconds = time.monotonic() - started
-
-    def _named(self, keys: Set[str]) -> set[str]:
-        """The documents of the entities that answer to these keys."""
-        documents: set[str] = set()
-        remaining = iter(keys)
-        while batch := list(islice(remaining, 5000)):
-            found = self.store.named(batch, _EVERY_ENTITY).values()
-            if ids := {id for entities in found for e in entities for id in (e.id, *e.members)}:
-                documents.update(self.store.ids_mentioning(ids))
-        return documents
 
 
 def preview_sources(

@@ -66,7 +66,7 @@ def build(
 @click.argument("name", required=False)
 @json_option
 def show(folder: Path, name: str | None, as_json: bool) -> None:
-    """Show what NAME, or an ID, can mean. Without one, list every entry.
+    """Show what a NAME, surname or ID can mean. Without one, list every entry.
 
     With --json the lines are whole entries, in the form that --kb and `kb build` read.
     """
@@ -77,9 +77,10 @@ def show(folder: Path, name: str | None, as_json: bool) -> None:
     with KnowledgeBase.open(folder) as base:
         entries, priors = base.scan(), {}
         if name is not None:
-            for meanings in base.candidates([name_key(name)]).values():
+            if meanings := base.meanings(name_key(name)):
                 priors = {candidate.id: candidate.prior for candidate in meanings.candidates}
-            if not (found := base.entries([name, *priors])):
+            people = (one.id for each in base.people([name_key(name)]).values() for one in each)
+            if not (found := base.entries([name, *(priors or people)])):
                 raise NotFound(f"no entry in {folder} has the name or ID {name!r}")
             entries = iter(found.values())
         for entry in entries:

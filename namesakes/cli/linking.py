@@ -108,7 +108,9 @@ def _show(text: str, chains: list["Chain"]) -> None:
             screen.paragraph(dotted((link.name, link.description[:200])), indent=4)
             screen.paragraph((link.reason, "dim"), indent=4)
         else:
-            screen.line((said, "bold"), " → not linked  ", (dotted((chain.type, chain.description)), "dim"))
+            screen.line(
+                (said, "bold"), " → not linked  ", (dotted((chain.type, chain.description)), "dim")
+            )
 
 
 @click.command()

@@ -1,6 +1,6 @@
 """Knowledge bases: building one from entries or dumps, and looking names up in it."""
 
-from namesakes.kb.base import Candidate, KnowledgeBase, Meanings, Person, Spot
+from namesakes.kb.base import Candidate, KnowledgeBase, Meanings, Person
 from namesakes.kb.entry import Alias, Entry
 from namesakes.kb.writer import link_number, write
 
@@ -11,7 +11,6 @@ __all__ = [
     "KnowledgeBase",
     "Meanings",
     "Person",
-    "Spot",
     "link_number",
     "write",
 ]

@@ -12,11 +12,12 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from namesakes.errors import BadRequest, NamesakesError, NotFound
-from namesakes.kb import layout
+from namesakes.kb import layout, spotting
 from namesakes.kb.entry import Entry
-from namesakes.kb.spotting import likely_runs
+from namesakes.text.bags import distinct
 
 MOST_CANDIDATES = 500
+_PAGE_CACHE_KB = 32_000
 T = TypeVar("T")
 decode_entry = msgspec.msgpack.Decoder(Entry).decode
 
@@ -41,14 +42,6 @@ class Person(Struct, frozen=True, gc=False):
     id: str
     key: str  # of the name, given names first
     count: int  # over all its aliases
-
-
-class Spot(Struct, frozen=True, gc=False):
-    """Words `first` up to, but not including, `last`."""
-
-    first: int
-    last: int
-    meanings: Meanings
 
 
 class KnowledgeBase:
@@ -83,6 +76,7 @@ class KnowledgeBase:
             database = sqlite3.connect(
                 layout.read_only(folder / layout.DATABASE), uri=True, check_same_thread=False
             )
+            database.execute(f"PRAGMA cache_size = -{_PAGE_CACHE_KB}")
             (version,) = database.execute("PRAGMA user_version").fetchone()
             if version == layout.FORMAT:
                 return cls(folder, database)
@@ -94,9 +88,11 @@ class KnowledgeBase:
             f"format {layout.FORMAT}; build it again"
         )
 
-    def candidates(self, keys: Iterable[str]) -> dict[str, Meanings]:
+    def meanings(self, key: str) -> Meanings | None:
         """By `name_key`."""
-        return self._meanings.get(keys)
+        if not spotting.may_be_key(self._filter, key):
+            return None
+        return self._meanings.get([key]).get(key)
 
     def entries(self, ids: Iterable[str]) -> dict[str, Entry]:
         return self._entries.get(ids)
@@ -109,14 +105,16 @@ class KnowledgeBase:
         """The entries that link to each, as sorted, distinct `link_number`s."""
         return self._in_links.get(ids)
 
-    def spot(self, words: Sequence[str]) -> list[Spot]:
-        """Every run of `folded_words` that is an alias, by start and then by length."""
-        runs = [
-            (first, last, " ".join(words[first:last]))
-            for first, last in likely_runs(self._filter, words)
-        ]
-        found = self.candidates(key for _, _, key in runs)
-        return [Spot(first, last, found[key]) for first, last, key in runs if key in found]
+    def may_open(self, word: str) -> bool:
+        """False only if no alias starts with this folded word."""
+        return spotting.may_open(self._filter, word)
+
+    def likely_keys(self, tokens: Iterable[Sequence[str]]) -> Iterator[tuple[int, str]]:
+        """The aliases that a text starts with, and a few false ones, each with its length.
+
+        A token is given as its `folded_words`. The database is not asked.
+        """
+        return spotting.likely_keys(self._filter, tokens)
 
     def scan(self) -> Iterator[Entry]:
         """Every entry in ID order."""
@@ -166,7 +164,7 @@ class KnowledgeBase:
 
     def _read_in_links(self, id: str) -> NDArray[np.uint32] | None:
         rows = self._rows("SELECT sources FROM in_links WHERE id = ?", id)
-        return np.unique(np.frombuffer(rows[0][0], "<u4")) if rows else None
+        return distinct(np.frombuffer(rows[0][0], "<u4")) if rows else None
 
 
 class _Cache(Generic[T]):

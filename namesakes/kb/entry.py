@@ -10,6 +10,7 @@ from namesakes.text.person_names import natural_order
 
 _QUALIFIER = re.compile(r"\s+\([^()]*\)$")
 _LIFE_DATES = re.compile(r",[^,\d]{0,12}\d.*")  # "Smith, John, 1580-1631" in authority files
+_SEARCHED_ALIASES, _TAGS = 500, 10
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv", "phd", "md"})
 
 
@@ -39,6 +40,12 @@ class Entry(Struct, omit_defaults=True):
         if "," in plain and self.type in ("person", None):
             forms.append(natural_order(without_qualifier(_LIFE_DATES.sub("", plain))))
         return [key for key in map(name_key, forms) if key]
+
+    def search_keys(self) -> list[str]:
+        """The keys by which a query finds it: the commonest, and the first of them as hashtags."""
+        aliases = sorted(self.aliases, key=lambda alias: -alias.count)[:_SEARCHED_ALIASES]
+        keys = [*self.name_keys(), *(name_key(alias.text) for alias in aliases)]
+        return list(dict.fromkeys((*keys, *(key.replace(" ", "") for key in keys[:_TAGS]))))
 
 
 def without_qualifier(name: str) -> str:

@@ -23,8 +23,33 @@ def make_filter(keys: Iterable[str], count: int) -> bytearray:
     return table
 
 
+def _flags(table: memoryview, crc: int) -> int:
+    return table[crc & len(table) - 1] >> (crc >> 30)
+
+
+def may_be_key(table: memoryview, key: str) -> bool:
+    return bool(_flags(table, crc32(key.encode())) & 1)
+
+
+def may_open(table: memoryview, word: str) -> bool:
+    return bool(_flags(table, crc32(word.encode())) & (1 | 1 << _LONGER))
+
+
+def likely_keys(table: memoryview, tokens: Iterable[Sequence[str]]) -> Iterator[tuple[int, str]]:
+    """Every key that the tokens start with, and about one in fifty of the others tried."""
+    key = ""
+    for length, words in enumerate(tokens, 1):
+        if words:
+            key = " ".join((key, *words) if key else words)
+            flags = _flags(table, crc32(key.encode()))
+            if flags & 1:
+                yield length, key
+            if not flags >> _LONGER & 1:
+                return
+
+
 def likely_runs(table: memoryview, words: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """Every run of words that is a key, and about one in fifty of the others tried."""
+    """The same from every word of a text, as the first word and the one after the last."""
     mask = len(table) - 1
     encoded = [word.encode() for word in words]
     for first, crc in enumerate(map(crc32, encoded)):

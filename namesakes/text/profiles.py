@@ -7,7 +7,7 @@ import numpy as np
 
 from namesakes.records import Weights
 from namesakes.text.bags import Array, Bags, WordWeights
-from namesakes.text.folding import folded_words, name_key
+from namesakes.text.folding import name_key
 
 _SUPPORTED = 0.35
 _LONGEST_PHRASE = 4
@@ -58,7 +58,7 @@ class Profiles:
         self.firsts = [kinds.index(kind) for kind in self.kinds]  # each kind's first column
         self._phrases = {key.split(":")[1]: column for key, column in self.columns.items()}
         self._phrases |= {phrase: self.columns[key] for phrase, key in synonyms.items()}
-        self._parts = {word for phrase in self._phrases for word in phrase.split()}
+        self.parts = {word for phrase in self._phrases for word in phrase.split()}
 
     def probabilities(self, bags: Bags) -> Array:
         """A row for each bag and a column for each of `keys`."""
@@ -84,5 +84,5 @@ class Profiles:
 
     def named_in(self, words: Sequence[str]) -> list[int]:
         """The columns of the properties that folded words such as "dutch singer" name."""
-        phrases = find_phrases([word for word in words if word in self._parts], self._phrases)
+        phrases = find_phrases([word for word in words if word in self.parts], self._phrases)
         return list(dict.fromkeys(self._phrases[phrase] for phrase in phrases))

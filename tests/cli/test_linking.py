@@ -1,6 +1,8 @@
 import json
 import random
+from unittest.mock import patch
 
+import click
 import pytest
 from click.testing import CliRunner
 
@@ -30,8 +32,16 @@ def save(tmp_path):
     return write
 
 
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("arguments", nargs=-1)
+def program(arguments):
+    """The real entry point, which turns errors into messages and statuses."""
+    with patch("sys.argv", ["namesakes", *arguments]):
+        main()
+
+
 def run(*arguments, status=0, stdin=None):
-    result = CliRunner().invoke(main, arguments, input=stdin, catch_exceptions=False)
+    result = CliRunner().invoke(program, arguments, input=stdin, catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result
 
@@ -58,7 +68,14 @@ def test_annotate_shows_links_and_strangers(save):
 
 def test_annotate_uses_the_indexs_knowledge_base(save):
     assert "give one with --kb" in run("annotate", TEXT).stderr
-    run("index", save("docs.jsonl", [{"text": TEXT}]), "--kb", save("kb.jsonl", [SINGER]), "--workers", "1")
+    run(
+        "index",
+        save("docs.jsonl", [{"text": TEXT}]),
+        "--kb",
+        save("kb.jsonl", [SINGER]),
+        "--workers",
+        "1",
+    )
     assert entities(TEXT) == {"Anna Visser": "Q1", "Tom Bakker": None}
 
 
@@ -70,7 +87,9 @@ def test_annotate_names_what_is_missing(option):
 def test_own_profiles_link_people_by_their_unit(save):
     result = run("train", save("staff.jsonl", staff_pages()), "--property", "unit", "--out", "own")
     assert "3 for unit" in result.stderr
-    people = [{"id": unit, "name": "Anna Visser", "properties": {"unit": [unit]}} for unit in JARGON]
+    people = [
+        {"id": unit, "name": "Anna Visser", "properties": {"unit": [unit]}} for unit in JARGON
+    ]
     kb = save("kb.jsonl", people)
     for unit, words in JARGON.items():
         text = f"Anna Visser works on {' and '.join(words.split()[:3])}."
@@ -85,7 +104,9 @@ def test_training_twice_gives_the_same_model(save, tmp_path):
     assert {frozenset(words[:6]) for words in one["topics"]} == {
         frozenset(words.split()) for words in JARGON.values()
     }
-    assert entities(TEXT, "--kb", save("kb.jsonl", [SINGER]), "--topics", "one")["Anna Visser"] == "Q1"
+    assert (
+        entities(TEXT, "--kb", save("kb.jsonl", [SINGER]), "--topics", "one")["Anna Visser"] == "Q1"
+    )
 
 
 @pytest.mark.parametrize(
@@ -99,7 +120,9 @@ def test_training_twice_gives_the_same_model(save, tmp_path):
     ],
 )
 def test_train_says_what_is_wrong(save, rows, options, cause):
-    assert cause in run("train", save("staff.jsonl", rows), "--out", "own", *options, status=2).stderr
+    assert (
+        cause in run("train", save("staff.jsonl", rows), "--out", "own", *options, status=2).stderr
+    )
 
 
 def test_tuned_weights_are_used(save):
@@ -114,7 +137,10 @@ def test_tuned_weights_are_used(save):
     assert "line 2: the mention 0–500 is outside the text" in result.stderr
     assert "100.0%" in result.stderr
     assert entities(text, "--kb", kb, "--linker", "kea")["Perth"] == "big"
-    assert entities(text, "--kb", kb, "--linker", "kea", "--linker-weights", "w.json")["Perth"] == "small"
+    assert (
+        entities(text, "--kb", kb, "--linker", "kea", "--linker-weights", "w.json")["Perth"]
+        == "small"
+    )
 
 
 def test_tune_needs_labels_and_spares_its_input(save):

@@ -30,10 +30,10 @@ def test_priors_are_shares_of_a_keys_count(tmp_path):
         "a", "Michael Jackson", aliases=[Alias("Jackson", 50), Alias("JACKSON", 25, 0.2)]
     )
     city = Entry("b", "Jackson (Mississippi)", aliases=[Alias("Jackson", 25)])
-    meanings = write([city, singer], tmp_path).candidates(["jackson", "nobody"])
-    assert list(meanings) == ["jackson"]
-    assert meanings["jackson"].link_probability == 0.2
-    found = [(one.id, one.prior, one.is_name) for one in meanings["jackson"].candidates]
+    kb = write([city, singer], tmp_path)
+    assert kb.meanings("nobody") is None
+    assert kb.meanings("jackson").link_probability == 0.2
+    found = [(one.id, one.prior, one.is_name) for one in kb.meanings("jackson").candidates]
     assert found == [("a", 0.75, False), ("b", 0.25, True)]
 
 
@@ -42,14 +42,14 @@ def test_priors_are_shares_of_a_keys_count(tmp_path):
 )
 def test_a_person_is_found_in_natural_order_and_by_surname(tmp_path, name):
     kb = write([Entry("a", name)], tmp_path)
-    assert kb.candidates(["jose ruiz"])["jose ruiz"].candidates[0].is_name
+    assert kb.meanings("jose ruiz").candidates[0].is_name
     assert [(one.id, one.key) for one in kb.people(["ruiz"])["ruiz"]] == [("a", "jose ruiz")]
 
 
 def test_places_are_not_people_and_jr_is_no_surname(tmp_path):
     kb = write([Entry("a", "Paris, Texas", "place"), Entry("b", "Tom King, Jr.")], tmp_path)
     assert list(kb.people(["paris", "texas", "king", "jr"])) == ["king"]
-    assert not kb.candidates(["texas paris"])
+    assert not kb.meanings("texas paris")
 
 
 def test_in_links_reverse_links(tmp_path):
@@ -66,8 +66,14 @@ def test_in_links_reverse_links(tmp_path):
 def test_spotting_finds_exactly_the_runs_that_are_keys(entries, words):
     with tempfile.TemporaryDirectory() as folder, write(entries, folder) as kb:
         runs = [(i, j) for i in range(len(words)) for j in range(i + 1, len(words) + 1)]
-        expected = [(i, j) for i, j in runs if kb.candidates([" ".join(words[i:j])])]
-        assert [(spot.first, spot.last) for spot in kb.spot(words)] == expected
+        expected = [(i, j) for i, j in runs if kb.meanings(" ".join(words[i:j]))]
+        assert all(kb.may_open(words[first]) for first, _ in expected)
+        assert expected == [
+            (first, first + length)
+            for first in range(len(words))
+            for length, key in kb.likely_keys([word] for word in words[first:])
+            if kb.meanings(key)
+        ]
 
 
 def contents(kb):
@@ -91,7 +97,7 @@ def test_an_open_knowledge_base_outlives_its_update(tmp_path):
     old = write([Entry("a", "Ann Lee")], tmp_path)
     new = write([Entry("b", "Bo Li")], tmp_path)
     assert old.fingerprint != new.fingerprint
-    assert [len(kb.spot(["ann", "lee"])) for kb in (old, new)] == [1, 0]
+    assert [bool(kb.meanings("ann lee")) for kb in (old, new)] == [True, False]
 
 
 def test_someone_elses_folder_is_left_alone(tmp_path):

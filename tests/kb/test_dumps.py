@@ -27,8 +27,8 @@ FREDDIE = "enwiki:Freddie_Mercury"
 
 
 def meanings(kb, key):
-    found = kb.candidates([key])
-    return {one.id: one.count for one in found[key].candidates} if found else {}
+    found = kb.meanings(key)
+    return {one.id: one.count for one in found.candidates} if found else {}
 
 
 @pytest.fixture
@@ -66,13 +66,13 @@ def test_anchors_are_counted_through_redirects(wiki):
 
 
 def test_link_probability_is_linking_pages_over_holding_pages(wiki):
-    assert wiki.candidates(["mercury"])["mercury"].link_probability == 3 / 5
+    assert wiki.meanings("mercury").link_probability == 3 / 5
 
 
 def test_redirects_and_disambiguation_pages_give_aliases(wiki):
     assert list(meanings(wiki, "bulsara")) == [FREDDIE]
     assert list(meanings(wiki, "hermes")) == ["enwiki:Mercury_(planet)"]
-    assert not wiki.candidates(["roger taylor", "a song", "chatter"])
+    assert not any(map(wiki.meanings, ["roger taylor", "a song", "chatter"]))
 
 
 def test_a_links_trail_is_part_of_its_anchor():

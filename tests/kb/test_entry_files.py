@@ -87,8 +87,8 @@ def test_entries_left_out_still_count_in_priors_and_in_links(built):
     rows = "id,name,aliases,links\nheiress,Paris Hilton,Paris,\ncity,Paris,,heiress\n"
     kb, report = built({"kb.csv": rows}, keep=lambda entry: entry.id == "heiress")
     assert (kb.size, kb.population, report.left_out) == (1, 2, 1)
-    assert [one.prior for one in kb.candidates(["paris"])["paris"].candidates] == [0.5]
+    assert [one.prior for one in kb.meanings("paris").candidates] == [0.5]
     assert len(kb.in_links(["heiress"])["heiress"]) == 1
     whole, _ = built({"kb.csv": rows})
     assert whole.fingerprint != kb.fingerprint
-    assert whole.candidates(["paris"])["paris"].count == 2
+    assert whole.meanings("paris").count == 2

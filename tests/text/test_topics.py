@@ -13,7 +13,8 @@ from namesakes.text.tagging import load_tagger
 from namesakes.text.topics import MANIFEST, SHIPPED, load_topics
 
 TEXT = (
-    "She released her first album in Amsterdam, and her single topped the charts in the Netherlands."
+    "She released her first album in Amsterdam, "
+    "and her single topped the charts in the Netherlands."
     "\n\nHe scored two goals for Bayern Munich in the Bundesliga after a loan spell in Hamburg."
 )
 

@@ -7,7 +7,7 @@ from wordfreq import top_n_list
 
 from namesakes.indexer.clues import term_id
 from namesakes.text.terms import stem
-from training.linker_vectors import pretrained
+from training.linker.vectors import pretrained
 
 STEMS, WIDTH = 24_000, 96
 

@@ -64,8 +64,7 @@ def annotate(
     records = []
     found = find_chains(documents, texts, linker, settings.topics)
     if linker:
-        for each in found:
-            linker.link(each.tagged, each.chains)
+        linker.link((each.tagged, each.chains) for each in found)
     for document, (tagged, chains, drafts, contexts) in zip(documents, found, strict=True):
         record = Record(document, digest_of(document), tagged.lang, chains, models=models)
         evidence.add(record, tagged, drafts, contexts)

@@ -62,7 +62,7 @@ def fit_topics(vocabulary: Vocabulary, texts: Sequence[Sequence[str]], count: in
     bags = vocabulary.of_words(texts)
     present = _matrix(bags, len(vocabulary.words), np.ones(len(bags.rows)))
     # In any language, the words that are everywhere mark no topic.
-    everywhere = present.mean(axis=0) > max(0.1, 3 / count)
+    everywhere = present.mean(axis=0) > np.clip(3 / count, 0.1, 0.9)
     topical = ~everywhere & np.array([w not in ENGLISH_STOP_WORDS for w in vocabulary.words], bool)
     if topical.sum() < count:
         raise BadRequest(f"these documents share too few words to learn {count} topics from")

@@ -1,4 +1,4 @@
-"""AIDA (Hoffart et al. 2011): a dense subgraph of mentions and entries, with two robustness tests."""
+"""AIDA (Hoffart et al. 2011): a dense subgraph of mentions and entries; two robustness tests."""
 
 from itertools import product
 from math import prod
@@ -51,7 +51,7 @@ def closest(local: Array, coherence: Array, owners: Array, alive: Array) -> Arra
 
 
 def dense_subgraph(local: Array, coherence: Array, owners: Array, alive: Array) -> Array:
-    """Drops the entry of least weighted degree while its mention has another; keeps the best state."""
+    """Drops the entry of least weighted degree while its mention has another; keeps the best."""
     alive = alive.copy()
     degrees = local + coherence @ alive
     left = np.bincount(owners, alive)
@@ -97,7 +97,7 @@ class Aida:
                 alive[rows] = np.arange(rows.stop - rows.start) == local[rows].argmax()
         coherence = relatedness(scene, self._population, EXACT).dense(len(owners))
         if coherence.any():
-            # Both kinds of edge get the same mean weight before they are weighed against each other.
+            # Both kinds of edge get the same mean before they are weighed against each other.
             scale = local[alive].mean() / coherence[coherence > 0].mean()
             coherence *= scale * COHERENCE_WEIGHT / (1 - COHERENCE_WEIGHT)
         alive = dense_subgraph(local, coherence, owners, closest(local, coherence, owners, alive))

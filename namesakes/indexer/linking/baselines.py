@@ -50,7 +50,7 @@ class Topics:
         held = [kind[kind != NO_PROPERTY] for kind in digest.properties]
         corpora = [self._topics.property_topics[kind].mean(axis=0) for kind in held if len(kind)]
         if not corpora:
-            return self._topics.vector(" ".join(digest.words))
+            return self._topics.vector(digest.told)
         shares = np.mean(corpora, axis=0)
         strongest = np.argsort(-shares, kind="stable")[:_KEPT_TOPICS]
         return {str(topic): float(shares[topic]) for topic in strongest}

@@ -1,178 +1,221 @@
 """What the words of a document say for and against each candidate."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from namesakes.indexer.linking.digests import NO_PROPERTY, term
+from namesakes.indexer.linking.digests import NO_PROPERTY
+from namesakes.indexer.linking.passages import NEAR_MENTIONS, Passages, View, gather_passages
 from namesakes.indexer.linking.scene import Scene
-from namesakes.indexer.linking.vectors import WordVectors, unit
-from namesakes.records import Span
-from namesakes.text.bags import UNKNOWN, Array, Bags, ranges
-from namesakes.text.folding import folded_words
+from namesakes.indexer.linking.vectors import WordVectors, cosines, unit
+from namesakes.indexer.linking.words import TERM, TERMS, TOPIC, VECTOR, WordCodes
+from namesakes.text.bags import UNKNOWN, Array, Bags, distinct
 from namesakes.text.tagged import Tagged
-from namesakes.text.topics import TopicModel
+from namesakes.text.topics import TopicModel, load_topics
 
-_NEAR = 8  # tokens on each side of a name
-_NEAR_MENTIONS = 4
-_CACHED_TOKENS = 300_000
-# Each chain has a row of each of these, and after them all comes one for the document.
-_R_CONTEXT, _BESIDE, _OWN, _VIEWS = range(4)
-_VECTOR, _TERM, _TOPIC = range(3)
+_NAME, _TEXT = 0, 9  # where their columns start in `Evidence.overlap`
+_PROPERTY_FEATURES = 20
 
 
 class Evidence(NamedTuple):
     """Each has a row for each candidate."""
 
-    meaning: Array  # cosines with the r-context, nearby words, document and description, and more
-    overlap: Array  # of its name's words, then of its text's, with the same three
-    properties: Array  # log-likelihood ratios for nationality and the rest; see `_properties`
+    vectors: Array  # the entry's unit vector; without the mention's words; without nationality too
+    meaning: Array  # cosines with the r-context and other passages, and what qualifies them
+    overlap: Array  # of its name's words, then of its text's; see `_overlap`
+    properties: Array  # see `Reader._properties`
 
     @property
     def shared_words(self) -> Array:
         """How much of the entry's name and text the document holds, besides the name."""
-        total: Array = np.expm1(self.overlap[:, 5]) + np.expm1(self.overlap[:, 12])
+        total: Array = np.expm1(self.overlap[:, [_NAME + 7, _TEXT + 7]]).sum(axis=1)
         return total
 
     def fit(self, rows: Array) -> Array:
         """Whether the context clearly backs the other properties, nationality, words, subject."""
-        measures = (self.properties[rows, :2], self.overlap[rows, 8:9], self.meaning[rows, :1])
-        backed: Array = np.hstack(measures) > (1, 1, 0.5, 0.25)
+        measures = (self.properties[:, :2], self.overlap[:, _TEXT + 1], self.meaning[:, 0])
+        backed: Array = np.column_stack(measures)[rows] > (1, 1, 0.5, 0.25)
         return backed
 
 
-class _Codes(dict[str, int]):
-    """Numbers the tokens met so far, and keeps for each its vector's row, term and topic row."""
+class _EntryWords(NamedTuple):
+    """The words of all candidates."""
 
-    def __init__(self, vectors: WordVectors, topics: TopicModel) -> None:
-        self._vocabularies = vectors.vocabulary.rows, topics.vocabulary.rows
-        self.table = np.zeros((3, 1024), np.int64)
-
-    def __missing__(self, token: str) -> int:
-        code = self[token] = len(self)
-        if code == self.table.shape[1]:
-            self.table = np.tile(self.table, 2)
-        word = max(folded_words(token), key=len, default="")
-        in_vectors, in_topics = (rows.get(word, UNKNOWN) for rows in self._vocabularies)
-        self.table[:, code] = in_vectors, term(word), in_topics
-        return code
-
-    def read(self, tokens: list[str]) -> Array:
-        if len(self) > _CACHED_TOKENS:
-            self.clear()
-        codes = np.fromiter(map(self.__getitem__, tokens), np.int64, len(tokens))
-        return self.table.take(codes, axis=1)
+    rows: Array
+    chains: Array
+    slots: Array
+    vector_rows: Array
+    emphasis: Array
+    rarities: Array  # in the name, and in the text
 
 
 class Reader:
-    def __init__(self, vectors: WordVectors, topics: TopicModel) -> None:
-        self._vectors, self._topics = vectors, topics
-        self._codes = _Codes(vectors, topics)
+    def __init__(self, vectors: WordVectors, codes: WordCodes, topics: TopicModel) -> None:
+        self._vectors, self._codes, self._topics = vectors, codes, topics
         self._latest: tuple[Tagged, Array] | None = None  # a long document has many scenes
+        self._slots = np.zeros(TERMS, np.int32)  # all 0 between calls
+        shipped = load_topics()
+        nations = vectors.vocabulary.of_words(
+            phrase.split() for phrase in (*shipped.values("nationality"), *shipped.countries)
+        )
+        self._is_nation = np.zeros(len(vectors.rarities), bool)
+        self._is_nation[nations.rows] = True
+        callings = vectors.vocabulary.of_words(map(str.split, sorted(shipped.values("profession"))))
+        self._callings, _ = unit(vectors.sums(*callings))
 
     def read(self, scene: Scene) -> Evidence:
-        tagged = scene.tagged
-        if not self._latest or self._latest[0] is not tagged:
-            self._latest = tagged, self._codes.read(tagged.words)
-        views, tokens = _views(scene)
-        codes = self._latest[1].take(tokens, axis=1)
-        # The shipped models know English; shared spellings still count in any language.
-        if tagged.lang != "en":
-            codes[_VECTOR] = UNKNOWN
-            if self._topics.is_shipped:
-                codes[_TOPIC] = UNKNOWN
+        passages = gather_passages(scene, self._encode, self._encode_text)
+        words, slots, width = self._entry_words(scene, passages)
+        own = _holds((len(scene.chains), width), slots, passages.names, passages.mentions)
+        passages = passages._replace(
+            context=passages.context.without(own, slots), beside=passages.beside.without(own, slots)
+        )
+        is_own = own[words.chains, words.slots]
+        vectors, lengths = self._entry_vectors(scene, words, is_own)
         return Evidence(
-            self._meaning(scene, views, codes[_VECTOR]),
-            _overlap(scene, views, codes[_TERM]),
-            self._properties(scene, views, codes[_TOPIC]),
+            vectors,
+            np.hstack((self._meaning(scene, passages, vectors), np.log1p(lengths))),
+            _overlap(
+                scene, passages, slots, width, words._replace(rarities=words.rarities * ~is_own)
+            ),
+            self._properties(scene, passages),
         )
 
-    def _meaning(self, scene: Scene, views: Array, rows: Array) -> Array:
-        count, vectors = len(scene.chains), self._vectors
-        known = rows != UNKNOWN
-        lengths = np.bincount(views[known], minlength=_VIEWS * count + 1).tolist()
-        more: list[int] = []
-        english, in_vectors = scene.tagged.lang == "en", vectors.vocabulary.rows
-        for chain in scene.chains:
-            words = folded_words(chain.description) if english and chain.description else ()
-            described = [in_vectors[word] for word in words if word in in_vectors]
-            more += described
-            lengths.append(len(described))
-        for mentions in scene.mentions:
-            used = mentions[:_NEAR_MENTIONS] if english else ()
-            slots = [row for span in used for row in vectors.slot_rows(scene.tagged.words, *span)]
-            more += slots
-            lengths.append(len(slots))
-        columns = np.concatenate((rows[known], more), dtype=np.int32, casting="unsafe")
-        offsets = np.cumsum([0, *lengths], dtype=np.int32)
-        bags = (np.ones(len(columns), np.float32), columns, offsets)
-        sums = csr_array(bags, shape=(len(lengths), len(vectors.table))) @ vectors.table
-        sums[_OWN * count : _VIEWS * count] = sums[_VIEWS * count] - sums[_OWN * count :][:count]
-        sums = np.delete(sums, _VIEWS * count, axis=0)
-        units, norms = unit(sums)
-        # Slots were trained as logits, so their length is their confidence.
-        units[-count:] = sums[-count:] / np.maximum(lengths[-count:], 1).astype(np.float32)[:, None]
-        by_chain = units.reshape(-1, count, vectors.width).transpose(1, 2, 0)
-        cosines = (scene.vectors @ by_chain[scene.owners]).reshape(len(scene.owners), -1)
-        return np.hstack((cosines, np.log1p(norms[:-count]).reshape(-1, count).T[scene.owners]))
+    def _encode(self, tokens: Sequence[str], lang: str) -> Array:
+        codes = self._codes.read(tokens)
+        # The shipped models know English; shared spellings still count in any language.
+        if lang != "en":
+            codes[:, VECTOR] = UNKNOWN
+            if self._topics.is_shipped:
+                codes[:, TOPIC] = UNKNOWN
+        return codes
 
-    def _properties(self, scene: Scene, views: Array, rows: Array) -> Array:
-        """By r-context and document: the other kinds' ratio, nationality's, and the best possible.
+    def _encode_text(self, tagged: Tagged) -> Array:
+        if not self._latest or self._latest[0] is not tagged:
+            self._latest = tagged, self._encode(tagged.words, tagged.lang)
+        return self._latest[1]
+
+    def _entry_words(self, scene: Scene, passages: Passages) -> tuple[_EntryWords, Array, int]:
+        """With each token's slot, and how many there are: one for each of their terms, and 0."""
+        tables = [digest.words for digest in scene.digests]
+        table = np.concatenate(tables)
+        terms, token_terms = table[:, 0].astype(np.int32), passages.codes[:, TERM]
+        named = (token_terms[view.tokens] for view in (passages.names, passages.mentions))
+        wanted = distinct(np.concatenate((terms, *named)))
+        self._slots[wanted] = np.arange(1, len(wanted) + 1)
+        entry_slots, slots = self._slots[terms], self._slots[token_terms]
+        self._slots[wanted] = 0
+        rows = np.arange(len(tables)).repeat([len(each) for each in tables])
+        vector_rows = table[:, 1].astype(np.int32)
+        words = (rows, scene.owners[rows], entry_slots, vector_rows, table[:, 2], table[:, 3:].T)
+        return _EntryWords(*words), slots, len(wanted) + 1
+
+    def _entry_vectors(self, scene: Scene, words: _EntryWords, own: Array) -> tuple[Array, Array]:
+        size = len(scene.digests)
+        sums = [np.array([digest.vector for digest in scene.digests])]
+        # Namesakes are often compatriots, so a calling is also weighed by itself.
+        for gone in (own, self._is_nation[words.vector_rows] & ~own):
+            part = words.rows[gone], words.vector_rows[gone], size, words.emphasis[gone]
+            sums.append(sums[-1] - self._vectors.sums(*part))
+        units, lengths = unit(np.stack(sums, axis=1).reshape(len(sums) * size, -1))
+        return units.reshape(size, len(sums), -1), lengths.reshape(size, -1)
+
+    def _meaning(self, scene: Scene, passages: Passages, entries: Array) -> Array:
+        count, vectors, rows = len(scene.chains), self._vectors, passages.codes[:, VECTOR]
+
+        def add(view: View, size: int = count) -> Array:
+            return vectors.sums(view.owners, rows[view.tokens], size)
+
+        whole = add(passages.wide, len(scene.stretches))[scene.stretch_of]
+        sums = (add(passages.context), add(passages.beside), whole - add(passages.mentions))
+        units, lengths = zip(*map(unit, (*sums, add(passages.description))), strict=True)
+        around = [
+            [row for span in spans[:NEAR_MENTIONS] for row in vectors.slot_rows(text.words, *span)]
+            if text.lang == "en"
+            else []
+            for text, spans in zip(scene.texts, scene.mentions, strict=True)
+        ]
+        sizes = np.array([len(each) for each in around])
+        owners, slots = np.arange(count).repeat(sizes), [row for each in around for row in each]
+        # Slots were trained as logits, so their length is their confidence.
+        shares = 1 / sizes[owners].astype(np.float32)
+        neighbours = vectors.sums(owners, np.array(slots, np.int32), count, shares)
+        alike = cosines(entries, np.stack((*units, neighbours), axis=1), scene.owners)
+        # A poor fit says most where the text would fit some other calling well.
+        rivals = [(units[view] @ self._callings.T).max(axis=1) for view in (0, -1)]
+        return np.hstack((alike, np.array((*np.log1p(lengths), *rivals)).T[scene.owners]))
+
+    def _properties(self, scene: Scene, passages: Passages) -> Array:
+        """By r-context, document and description, for the other kinds and for nationality: the
+        log-likelihood ratio, the highest chance of any value, and how much the passage tells.
 
         Last, whether the entry has any of either.
         """
-        columns = scene.gather("properties")
-        held = columns[:, :, :1] != NO_PROPERTY
-        if not held.any():
-            return np.zeros((len(columns), 10), np.float32)
-        count, profiles = len(scene.chains), self._topics.profiles
-        read = (views < count) | (views == _VIEWS * count)
-        bags = Bags.of(np.minimum(views[read], count), rows[read], count + 1)
-        chances = profiles.probabilities(bags)
-        ratios = np.full((count + 1, len(profiles.keys) + 1), -99, np.float32)
-        ratios[:, :-1] = np.log(chances / profiles.priors + 1e-3) * (bags.lengths() > 0)[:, None]
+        profiles = self._topics.profiles
+        result = np.zeros((len(scene.digests), _PROPERTY_FEATURES), np.float32)
+        columns = np.array([digest.properties for digest in scene.digests])
         sorts = np.array([(k != "nationality", k == "nationality") for k in profiles.kinds], "f4")
-        sureness = np.maximum.reduceat(chances, profiles.firsts, axis=1) @ sorts
-        has = held[:, :, 0] @ sorts > 0
-        parts = []
-        for bag in (scene.owners, np.full(len(columns), count)):
-            best = ratios[bag[:, None, None], columns].max(axis=2) * held[:, :, 0]
-            parts += [best @ sorts, sureness[bag] * has]
-        return np.hstack((*parts, has))
+        held = (columns[:, :, 0] != NO_PROPERTY).astype(np.float32)
+        has = held @ sorts.reshape(-1, 2) > 0
+        # The profiles were learned from lives, and reading by them is dear.
+        is_person = np.array([chain.type == "person" for chain in scene.chains])[scene.owners]
+        rows = np.flatnonzero(np.where(is_person, has.any(axis=1), has[:, 0]))
+        if not len(rows):
+            return result
+        chains, parts = scene.owners[rows], []
+        for view, owners, size in (
+            (passages.context, chains, len(scene.chains)),
+            (passages.wide, scene.stretch_of[chains], len(scene.stretches)),
+            (passages.description, chains, len(scene.chains)),
+        ):
+            bags = Bags.of(view.owners, passages.codes[view.tokens, TOPIC], size)
+            wanted = (np.bincount(owners, minlength=size) > 0) & (bags.lengths() > 0)
+            part = np.zeros((len(rows), 6), np.float32)
+            if (read := wanted[owners]).any():
+                bag, own = wanted.cumsum()[owners[read]] - 1, rows[read]
+                chances = profiles.probabilities(bags.only(wanted))
+                ratios = np.log(chances / profiles.priors + 1e-3)
+                values = ratios[bag[:, None, None], columns[own]]
+                best = np.where(columns[own] == NO_PROPERTY, -99, values).max(axis=2)
+                sureness = np.maximum.reduceat(chances, profiles.firsts, axis=1)[bag]
+                told = np.add.reduceat(chances * ratios, profiles.firsts, axis=1)[bag]
+                part[read] = np.hstack(
+                    [each * held[own] @ sorts for each in (best, sureness, told)]
+                )
+            parts.append(part)
+        result[rows] = np.hstack((*parts, has[rows]))
+        return result
 
 
-def _views(scene: Scene) -> tuple[Array, Array]:
-    """The view of each token read, in order, and its index. Only `_OWN` holds the name itself."""
-    count, size = len(scene.chains), len(scene.tagged.words)
-    beside: list[list[Span]] = [
-        [(max(0, first - _NEAR), min(size, last + _NEAR)) for first, last in each[:_NEAR_MENTIONS]]
-        for each in scene.mentions
+def _overlap(
+    scene: Scene, passages: Passages, slots: Array, width: int, words: _EntryWords
+) -> Array:
+    """For name and text: their weight, then the weight and share found in each passage."""
+    size = len(scene.digests)
+    found = [
+        _holds((len(scene.chains), width), slots, *views)[words.chains, words.slots]
+        for views in (
+            [passages.context],
+            [passages.beside],
+            [passages.adjacent, passages.description],
+        )
     ]
-    groups = (*scene.contexts, *beside, *scene.mentions, [scene.wide])
-    spans = np.array([(view, *span) for view, each in enumerate(groups) for span in each])
-    lengths = np.maximum(spans[:, 2] - spans[:, 1], 0)
-    views, tokens = spans[:, 0].repeat(lengths), ranges(spans[:, 1], lengths)
-    kinds, chains = np.divmod(views, count)
-    own = kinds == _OWN
-    bearer = np.full(size, -1, np.int8)
-    bearer[tokens[own]] = chains[own]
-    in_wide = (tokens >= scene.wide[0]) & (tokens < scene.wide[1])
-    kept = np.where(own, in_wide, (bearer[tokens] != chains) | (kinds == _VIEWS))
-    return views[kept], tokens[kept]
+    anywhere = _holds((len(scene.stretches), width), slots, passages.wide)
+    found.append(anywhere[scene.stretch_of[words.chains], words.slots])
+    columns = []
+    for rarities in words.rarities:
+        totals = np.bincount(words.rows, rarities, size)
+        columns.append(np.log1p(totals))
+        for there in map(np.flatnonzero, found):
+            matched = np.bincount(words.rows[there], rarities[there], size)
+            columns += [np.log1p(matched), matched / (totals + 0.01)]
+    return np.array(columns, np.float32).T
 
 
-def _overlap(scene: Scene, views: Array, terms: Array) -> Array:
-    count, rows = len(scene.chains), len(scene.owners)
-    seen = np.sort(np.append(views << 32 | terms, 1 << 62))
-    sides, wanted = scene.gather("terms").T
-    rarities = scene.gather("rarities")
-    chains = np.arange(count).repeat([len(each.rarities) for each in scene.options])
-    sides = sides + 2 * scene.firsts[chains]
-    totals = np.bincount(sides, rarities, 2 * rows)
-    found = [np.log1p(totals)]
-    for view in (chains + _R_CONTEXT * count, chains + _BESIDE * count, _VIEWS * count):
-        keys = view << 32 | wanted
-        matched = np.bincount(sides, rarities * (seen[seen.searchsorted(keys)] == keys), 2 * rows)
-        found += [np.log1p(matched), matched / (totals + 0.01)]
-    return np.array(found, np.float32).T.reshape(rows, -1)
+def _holds(shape: tuple[int, int], slots: Array, *views: View) -> Array:
+    """For each owner of the views and each slot, whether any of its tokens has that."""
+    table = np.zeros(shape, bool)
+    for view in views:
+        table[view.owners, slots[view.tokens]] = True
+    return table

@@ -10,10 +10,11 @@ from namesakes.text.bags import Array, ranges
 
 EXACT = 20_000  # a sample of in-links that is the whole list for all but a few entries
 _NUMBERS = 2.0**32
+_ROW_BITS = 20
 
 
 class Edges(NamedTuple):
-    """Weighted pairs of rows that belong to different chains."""
+    """Weighted pairs of rows that belong to different chains of one stretch."""
 
     rows: Array
     others: Array
@@ -38,14 +39,18 @@ def milne_witten(size: Array, other: Array, shared: Array, population: int) -> A
 
 def _common(scene: Scene, lists: list[Array]) -> Edges:
     """How many numbers each pair of rows has in common."""
-    numbers, columns = np.unique(np.concatenate(lists), return_inverse=True)
-    offsets = np.cumsum([0, *map(len, lists)])
-    cells = (np.ones(len(columns), np.float32), columns, offsets)
-    matrix = csr_array(cells, shape=(len(lists), len(numbers)))
-    product = matrix @ matrix.T
-    rows = np.arange(len(lists)).repeat(np.diff(product.indptr))
-    apart = scene.owners[rows] != scene.owners[product.indices]
-    return Edges(rows[apart], product.indices[apart], product.data[apart])
+    marks = scene.stretch_of[scene.owners] << 32 + _ROW_BITS | np.arange(len(lists))
+    cells = np.concatenate(lists).astype(np.int64) << _ROW_BITS
+    cells = np.sort(cells | marks.repeat([len(each) for each in lists]))
+    again = np.diff(cells >> _ROW_BITS, prepend=-1, append=-1) == 0
+    shared = again[:-1] | again[1:]
+    holders = (cells[shared] & (1 << _ROW_BITS) - 1).astype(np.int32)
+    offsets = np.append(np.flatnonzero(~again[:-1][shared]), len(holders)).astype(np.int32)
+    ones = np.ones(len(holders), np.float32)
+    matrix = csr_array((ones, holders, offsets), shape=(len(offsets) - 1, len(lists)))
+    product = (matrix.T @ matrix).tocoo()
+    apart = scene.owners[product.row] != scene.owners[product.col]
+    return Edges(product.row[apart], product.col[apart], product.data[apart])
 
 
 def relatedness(scene: Scene, population: int, sample: int) -> Edges:
@@ -72,9 +77,9 @@ def direct_links(scene: Scene) -> Edges:
     lengths = [len(each) for each in targets]
     if len(scene.chains) == 1 or not any(lengths):
         return NO_EDGES
-    numbers = np.array([digest.number for digest in scene.digests], np.uint32)
+    numbers = scene.numbers
     order = np.argsort(numbers, kind="stable")
-    wanted = np.concatenate(targets)
+    wanted = (numbers >> 32 << 32).repeat(lengths) | np.concatenate(targets)
     firsts = numbers[order].searchsorted(wanted)
     counts = numbers[order].searchsorted(wanted, "right") - firsts
     rows = np.arange(len(numbers)).repeat(lengths).repeat(counts)

@@ -57,9 +57,9 @@ class Keyphrases:
     def similarity(self, scene: Scene) -> Array:
         """The context is the document less the words of the name itself."""
         everywhere: dict[str, list[int]] = defaultdict(list)
-        for place, word in enumerate(
-            folded_words(" ".join(scene.tagged.words[slice(*scene.wide)]))
-        ):
+        (stretch,) = scene.stretches
+        tokens = stretch.tagged.words[slice(*stretch.wide)]
+        for place, word in enumerate(folded_words(" ".join(tokens))):
             everywhere[word].append(place)
         scores = []
         for chain, options in zip(scene.chains, scene.options, strict=True):

@@ -1,18 +1,19 @@
 """Finds a knowledge base's names in a text, and links its chains."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 from namesakes.errors import BadRequest
-from namesakes.indexer.linking.candidates import Candidates, Options
+from namesakes.indexer.linking.candidates import Candidates, Options, Wanted
 from namesakes.indexer.linking.context import Reader
 from namesakes.indexer.linking.digests import Digests
 from namesakes.indexer.linking.methods import METHODS, Method
 from namesakes.indexer.linking.ranker import Ranker, entry_types, load_networks
-from namesakes.indexer.linking.scene import Scene
+from namesakes.indexer.linking.scene import Scene, Stretch
 from namesakes.indexer.linking.spotting import Spotter
 from namesakes.indexer.linking.vectors import FOLDER, load_vectors, unit
+from namesakes.indexer.linking.words import WordCodes
 from namesakes.kb import KnowledgeBase
 from namesakes.records import ENTITY_TYPES, Chain, EntityType, Link
 from namesakes.text.bags import Array
@@ -21,8 +22,9 @@ from namesakes.text.tagged import Name, Tagged
 from namesakes.text.topics import TopicModel, load_topics
 
 # A long document is linked a stretch at a time, which keeps the cost linear.
-_SCENE_CHAINS = 64
-_SCENE_CANDIDATES = 1500
+_STRETCH_CHAINS = 64
+_STRETCH_CANDIDATES = 1500
+_SCENE_CANDIDATES = 1000  # enough to outweigh the cost of a call to NumPy
 _SPELLINGS = 4
 _MENTIONS_READ = 30
 
@@ -44,20 +46,23 @@ class Linker:
         self.kb, self._name, self._weights = kb, method, weights
         self._topics = topics or load_topics()
         vectors = load_vectors()
-        self._digests = Digests(kb, vectors, self._topics.profiles)
+        codes = WordCodes(vectors, self._topics)
+        self._digests = Digests(kb, vectors, codes, self._topics.profiles)
         self._candidates = Candidates(kb, vectors, self._digests)
         self._spotter = Spotter(kb, vectors, lru_cache(50_000)(self._type_of))
-        self.reader = Reader(vectors, self._topics)
+        self.reader = Reader(vectors, codes, self._topics)
 
     def spot(self, tagged: Tagged) -> list[Name]:
         """The tagger's names, corrected and extended by the aliases."""
         return self._spotter.spot(tagged)
 
-    def link(self, tagged: Tagged, chains: Sequence[Chain]) -> None:
-        """Sets each chain's `link`, to None for a stranger."""
-        for chain in chains:
-            chain.link = None
-        for scene in self.scenes(tagged, chains):
+    def link(self, texts: Iterable[tuple[Tagged, Sequence[Chain]]]) -> None:
+        """Sets each chain's `link`, to None for a stranger. Many texts at once cost less."""
+        texts = list(texts)
+        for _, chains in texts:
+            for chain in chains:
+                chain.link = None
+        for scene in self.scenes(texts):
             for chain, choice in zip(scene.chains, self._method.choose(scene), strict=True):
                 if choice:
                     entry = scene.digests[choice.row]
@@ -71,21 +76,21 @@ class Linker:
                         entry.url,
                     )
 
-    def scenes(self, tagged: Tagged, chains: Sequence[Chain]) -> Iterator[Scene]:
-        """The chains that have candidates, in stretches of about equal size."""
-        found: list[tuple[Chain, Options]] = []
-        for chain in chains:
-            is_person = chain.type == "person"
-            if options := self._candidates.get(_spellings(tagged.text, chain), is_person):
-                found.append((chain, options))
-        stretches = -(-len(found) // _SCENE_CHAINS)
-        first = rows = 0
-        for last, (_, options) in enumerate(found, 1):
-            rows += len(options.digests)
-            full = (last - first) * stretches >= len(found) or rows >= _SCENE_CANDIDATES
-            if full or last == len(found):
-                yield Scene(tagged, *zip(*found[first:last], strict=True))
-                first, rows = last, 0
+    def scenes(self, texts: Sequence[tuple[Tagged, Sequence[Chain]]]) -> Iterator[Scene]:
+        """The chains that have candidates. Only the learned method takes several stretches."""
+        wanted = [[_wanted(tagged.text, chain) for chain in chains] for tagged, chains in texts]
+        known = self._candidates.get(name for names in wanted for name in names)
+        waiting, rows = [], 0
+        for (tagged, chains), names in zip(texts, wanted, strict=True):
+            pairs = zip(chains, map(known.get, names), strict=True)
+            for stretch in _stretches(tagged, [(one, found) for one, found in pairs if found]):
+                waiting.append(stretch)
+                rows += sum(len(options.digests) for options in stretch.options)
+                if rows >= _SCENE_CANDIDATES or self._name != "learned":
+                    yield Scene(waiting)
+                    waiting, rows = [], 0
+        if waiting:
+            yield Scene(waiting)
 
     @cached_property
     def _networks(self) -> dict[str, list[Array]]:
@@ -101,21 +106,33 @@ class Linker:
         if self._name == "tagme":
             return tagme.Tagme(population)
         if self._name == "aida":
-            return aida.Aida(keyphrases.Keyphrases(self.kb, self._digests.rarity), population)
+            return aida.Aida(keyphrases.Keyphrases(self.kb, load_vectors().rarity), population)
         if self._name == "kea":
             weights = kea.KeaWeights.read(self._weights or FOLDER / "kea.json")
             return kea.Kea(weights, self.reader, population)
         return baselines.Prior() if self._name == "prior" else baselines.Topics(self._topics)
 
     def _type_of(self, entry_id: str) -> EntityType:
-        (digest,) = self._digests.get([entry_id])
-        if digest.type:
-            return digest.type
+        if stated := self.kb.entries([entry_id])[entry_id].type:
+            return stated
+        digest = self._digests.get([entry_id])[entry_id]
         guess = entry_types(self._networks["types"], unit(digest.vector[None])[0])
         return ENTITY_TYPES[int(guess.argmax())]
 
 
-def _spellings(text: str, chain: Chain) -> tuple[str, ...]:
+def _stretches(tagged: Tagged, found: list[tuple[Chain, Options]]) -> Iterator[Stretch]:
+    """Of about equal size."""
+    count = -(-len(found) // _STRETCH_CHAINS)
+    first = rows = 0
+    for last, (_, options) in enumerate(found, 1):
+        rows += len(options.digests)
+        full = (last - first) * count >= len(found) or rows >= _STRETCH_CANDIDATES
+        if full or last == len(found):
+            yield Stretch(tagged, *zip(*found[first:last], strict=True))
+            first, rows = last, 0
+
+
+def _wanted(text: str, chain: Chain) -> Wanted:
     """The chain's name, then its other spellings; each with its # if it stands as a hashtag."""
     spellings = {chain.name: chain.name}
     for start, end in chain.mentions[:_MENTIONS_READ]:
@@ -124,4 +141,4 @@ def _spellings(text: str, chain: Chain) -> tuple[str, ...]:
             spellings[spelling] = f"#{spelling}"
         elif spelling not in spellings:
             spellings[spelling] = spelling
-    return tuple(spellings.values())[:_SPELLINGS]
+    return Wanted(tuple(spellings.values())[:_SPELLINGS], chain.type == "person")

@@ -1,20 +1,21 @@
 """The default method: a learned ranker in which "none of them" is one more candidate.
 
-A first small network scores each candidate alone. Each later one also sees how well it goes with
-what the round before believed of the other chains.
+A first round scores each candidate alone. Where the knowledge base's links join some candidates,
+each later round also sees how well one goes with what the round before believed of the others.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import coo_array, csr_array
 
 from namesakes.indexer.linking.context import Evidence, Reader
 from namesakes.indexer.linking.graph import Edges, direct_links, relatedness
 from namesakes.indexer.linking.methods import Choice
-from namesakes.indexer.linking.scene import Scene
-from namesakes.indexer.linking.vectors import unit
+from namesakes.indexer.linking.scene import Pairs, Scene
+from namesakes.indexer.linking.vectors import cosines, unit
 from namesakes.records import ENTITY_TYPES
 from namesakes.text.bags import Array
 
@@ -23,13 +24,14 @@ _IN_LINK_SAMPLE = 300
 _TIE = 0.97
 _TYPES = {kind: row for row, kind in enumerate(ENTITY_TYPES)}
 _ONE_HOT = np.eye(len(ENTITY_TYPES) + 1, len(ENTITY_TYPES), dtype=np.float32)
-Network = Sequence[Array]  # weights and biases in turn
+Network = Sequence[Array]  # weights and biases in turn; in a round, of several small networks
 
 
 def run(network: Network, features: Array) -> Array:
+    """The mean of the small networks' logits: each alone has whims of its own."""
     for layer in range(0, len(network) - 2, 2):
         features = np.maximum(features @ network[layer] + network[layer + 1], 0)
-    logits: Array = features @ network[-2] + network[-1]
+    logits: Array = (features @ network[-2] + network[-1]).mean(axis=0)[:, 0]
     return logits
 
 
@@ -42,31 +44,38 @@ def chances(logits: Array, firsts: Array, owners: Array) -> Array:
 
 def entry_types(network: Network, vectors: Array) -> Array:
     """How likely entries are to be of each type, going by their words."""
-    odds = np.exp(run(network, vectors))
+    odds = np.exp(vectors @ network[0] + network[1])
     shares: Array = odds / odds.sum(axis=1, keepdims=True)
     return shares
 
 
+def _chain_features(scene: Scene) -> Iterator[tuple[float, ...]]:
+    """Its type first; then how far the text is about it, rather than passing it by."""
+    extents = np.diff([each.wide for each in scene.stretches])[scene.stretch_of, 0].tolist()
+    for chain, tagged, mentions, context, extent in zip(
+        scene.chains, scene.texts, scene.mentions, scene.contexts, extents, strict=True
+    ):
+        yield (
+            _TYPES[chain.type],
+            min(chain.type_confidence, 1),
+            min(len(chain.mentions), 8) ** 0.5,
+            min(len(context), 8) ** 0.5,
+            min(sum(last - first for first, last in context) / max(extent, 1), 1),
+            any(0 <= at - first < 2 for first, _ in context[:3] for at, _ in mentions[:3]),
+            min(len(chain.mentions) / max(len(tagged.names), 1), 1),
+        )
+
+
 def local_features(scene: Scene, evidence: Evidence, typer: Network) -> Array:
     stated = _ONE_HOT[[_TYPES.get(digest.type or "", -1) for digest in scene.digests]]
-    guessed = entry_types(typer, scene.vectors[:, 0])
+    guessed = entry_types(typer, evidence.vectors[:, 0])
     types = stated + guessed * (1 - stated.sum(axis=1, keepdims=True))
-    extent = max(scene.wide[1] - scene.wide[0], 1)
-    chains = np.array(
-        [
-            (
-                _TYPES[chain.type],
-                min(chain.type_confidence, 1),
-                min(len(chain.mentions), 8) ** 0.5,
-                min(sum(last - first for first, last in context) / extent, 1),
-            )
-            for chain, context in zip(scene.chains, scene.contexts, strict=True)
-        ],
-        np.float32,
-    )[scene.owners]
+    chains = np.array(list(_chain_features(scene)), np.float32)[scene.owners]
     tagged = _ONE_HOT[chains[:, 0].astype(int)]
     agreement = (tagged * types).sum(axis=1, keepdims=True)
-    parts = (scene.gather("features"), *evidence, types, tagged, agreement, chains[:, 1:])
+    of_names = np.concatenate([each.features for each in scene.options])
+    of_words = (evidence.meaning, evidence.overlap, evidence.properties)
+    parts = (of_names, *of_words, types, tagged, agreement, chains[:, 1:])
     return np.concatenate(parts, axis=1, dtype=np.float32)
 
 
@@ -75,66 +84,63 @@ class Company(NamedTuple):
 
     owners: Array
     firsts: Array
+    stretch_of: Array
     vectors: Array
-    closeness: Array
+    pairs: Pairs
     twins: Array  # equal for rows that are the same entry
-    edges: list[Edges]
+    edges: list[coo_array]  # each sort of edge, weighed in each way
+    joined: Array  # by chain, whether its stretch has any edge
 
     @classmethod
-    def of(cls, scene: Scene, population: int) -> "Company":
-        numbers: dict[str, int] = {}
-        twins = np.array([numbers.setdefault(each.id, len(numbers)) for each in scene.digests])
+    def of(cls, scene: Scene, vectors: Array, population: int) -> "Company | None":
         linked, related = direct_links(scene), relatedness(scene, population, _IN_LINK_SAMPLE)
-        edges = []
-        if len(linked.rows) or len(related.rows):
-            degrees = [len(each.in_links) + len(each.out_links) for each in scene.digests]
-            # A link with an entry that is linked with everything says little.
-            telling = (np.array(degrees) + 1.0) ** -0.5
-            backward = Edges(linked.others, linked.rows, linked.weights)
-            related = Edges(
-                *(part[twins[related.rows] != twins[related.others]] for part in related)
-            )
-            for rows, others, weights in (linked, backward, related):
-                near = scene.closeness[scene.owners[rows], scene.owners[others]]
-                spread = (weights, weights * near, weights * telling[others], weights**4)
-                edges.append(Edges(rows, others, np.array(spread, np.float32)))
-        return cls(scene.owners, scene.firsts, scene.vectors, scene.closeness, twins, edges)
+        twins = np.unique(scene.numbers, return_inverse=True)[1]
+        related = Edges(*(part[twins[related.rows] != twins[related.others]] for part in related))
+        stretches = scene.stretch_of[scene.owners[np.concatenate((linked.rows, related.rows))]]
+        if not len(stretches):
+            return None
+        degrees = [len(each.in_links) + len(each.out_links) for each in scene.digests]
+        # A link with an entry that is linked with everything says little.
+        telling = (np.array(degrees) + 1.0) ** -0.5
+        backward = Edges(linked.others, linked.rows, linked.weights)
+        edges, shape = [], (len(twins), len(twins))
+        for rows, others, weights in (linked, backward, related):
+            near = scene.pairs.between(scene.owners[rows], scene.owners[others])
+            ways = (weights, weights * near, weights * telling[others], (weights**2) ** 2)
+            edges += [coo_array((way, (rows, others)), shape, np.float32) for way in ways]
+        joined = np.isin(scene.stretch_of, stretches)
+        layout = scene.owners, scene.firsts, scene.stretch_of
+        return cls(*layout, vectors[:, :2], scene.pairs, twins, edges, joined)
 
     def features(self, logits: Array) -> Array:
-        owners, firsts, size = self.owners, self.firsts, len(logits)
+        owners, firsts = self.owners, self.firsts
         believed = chances(logits, firsts, owners)
         # Ten cities that are each a club's name too should make the clubs heard, however unlikely.
         tempered = chances(logits / 3 + 1, firsts, owners)
-        votes = np.array((believed, tempered))
-        columns = np.zeros((38, size), np.float32)
-        columns[0] = np.clip(logits, -15, 15)
-        columns[1] = believed
-        columns[2] = np.add.reduceat(believed, firsts)[owners]
-        columns[3] = np.maximum.reduceat(believed, firsts)[owners]
-        if len(firsts) > 1:
-            columns[4] = np.log(len(firsts))
-            columns[5] = np.minimum(np.bincount(self.twins, believed)[self.twins] - believed, 1)
-            columns[6:14] = self._likeness(votes)
-        for number, (rows, others, weights) in enumerate(self.edges):
-            support = (weights[:, None] * votes[:, others]).reshape(8, -1)
-            cells = rows + size * np.arange(8)[:, None]
-            sums = np.bincount(cells.ravel(), support.ravel(), 8 * size).reshape(8, size)
-            columns[14 + 8 * number :][:8] = np.log1p(4 * sums)
-        return columns.T
+        columns = [
+            np.clip(logits, -15, 15),
+            believed,
+            np.add.reduceat(believed, firsts)[owners],
+            np.maximum.reduceat(believed, firsts)[owners],
+            np.log(np.diff(self.pairs.offsets))[owners],
+            np.minimum(np.bincount(self.twins, believed)[self.twins] - believed, 1),
+            self._likeness(believed),
+            self._likeness(tempered),
+        ]
+        votes = np.column_stack((believed, tempered))
+        columns += [np.log1p(4 * (edges @ votes)) for edges in self.edges]
+        return np.column_stack(columns).astype(np.float32)
 
     def _likeness(self, votes: Array) -> Array:
         """Cosines with the other chains' entries: all of them, and the near ones."""
-        count, width = len(self.firsts), self.vectors.shape[2]
-        ballots = np.zeros((2, count, len(self.owners)), np.float32)
-        ballots[:, self.owners, np.arange(len(self.owners))] = votes
-        chosen = ballots @ self.vectors.reshape(len(self.owners), -1)
-        reach = np.array((1 - np.eye(count), self.closeness), np.float32)
-        others, _ = unit((reach[:, None] @ chosen).reshape(-1, width))
-        cosines = np.einsum(
-            "rcvw,cvw->rvc", others.reshape(4, count, 2, width)[:, self.owners], self.vectors
-        )
-        likeness: Array = cosines.reshape(8, -1)
-        return likeness
+        count, size = len(self.firsts), len(votes)
+        ballots = csr_array((votes, np.arange(size), np.append(self.firsts, size)), (count, size))
+        chosen = ballots @ self.vectors[:, 0]
+        others, offsets, closeness = self.pairs
+        totals = np.add.reduceat(chosen, np.flatnonzero(np.diff(self.stretch_of, prepend=-1)))
+        near = csr_array((closeness, others, offsets), (count, count)) @ chosen
+        company = np.stack([unit(sums)[0] for sums in (totals[self.stretch_of] - chosen, near)], 1)
+        return cosines(self.vectors, company, self.owners)
 
 
 def load_networks(folder: Path) -> dict[str, list[Array]]:
@@ -154,10 +160,11 @@ class Ranker:
     def choose(self, scene: Scene) -> list[Choice | None]:
         evidence = self._reader.read(scene)
         features = local_features(scene, evidence, self._typer)
-        company = Company.of(scene, self._population)
         alone = logits = run(self._rounds[0], features)
-        for network in self._rounds[1:]:
-            logits = run(network, np.hstack((features, company.features(logits))))
+        if company := Company.of(scene, evidence.vectors, self._population):
+            for network in self._rounds[1:]:
+                logits = run(network, np.hstack((features, company.features(logits))))
+            logits = np.where(company.joined[scene.owners], logits, alone)
         believed = chances(logits, scene.firsts, scene.owners)
         best = scene.best(logits)
         rivals = scene.totals((believed > _TIE * believed[best][scene.owners]).astype(int))
@@ -189,6 +196,6 @@ def _reason(scene: Scene, row: int, prior: float, fit: list[bool], gain: float) 
     matters = ("profession or field", "nationality", "wording", "subject")
     if fitting := [matter for matter, fits in zip(matters, fit, strict=True) if fits]:
         reasons.append(f"the context fits its {', '.join(fitting)}")
-    if gain > 1 and len(scene.chains) > 1:
+    if gain > 1:
         reasons.append("it goes with the other entries named here")
     return "; ".join(reasons)

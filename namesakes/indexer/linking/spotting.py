@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import accumulate, chain
+from itertools import compress, count
 
 from namesakes.indexer.linking.tags import tag_key
 from namesakes.indexer.linking.vectors import WordVectors
@@ -24,15 +24,29 @@ _INSIDE = frozenset(["-", "–", "&", ".", "'", "’", "/"])
 _NOUNS = frozenset(["NOUN", "PROPN"])
 _LEAST_LINK_PROBABILITY = 0.05
 _CONFIDENCE = 0.8
+_SHORT_TEXT = 80  # tokens; in a longer one, no name starts with an ordinary word in lower case
+_LONGEST_ALIAS = 16  # tokens
 _CACHED_TOKENS = 300_000
 
 
-class _Folded(dict[str, list[str]]):
-    def __missing__(self, token: str) -> list[str]:
+class _Openers(dict[str, bool]):
+    """Whether a name that has its capitals could start with a token."""
+
+    def __init__(self, kb: KnowledgeBase, vectors: WordVectors) -> None:
+        self._kb, self._vectors = kb, vectors
+
+    def __missing__(self, token: str) -> bool:
         if len(self) > _CACHED_TOKENS:
             self.clear()
-        words = self[token] = folded_words(token)
-        return words
+        plain = token.islower() and self._vectors.is_ordinary(token)
+        words = () if plain else _folded(token)
+        opens = self[token] = bool(words) and self._kb.may_open(words[0])
+        return opens
+
+
+@lru_cache(_CACHED_TOKENS)
+def _folded(token: str) -> list[str]:
+    return folded_words(token)
 
 
 class Spotter:
@@ -40,7 +54,7 @@ class Spotter:
         self, kb: KnowledgeBase, vectors: WordVectors, type_of: Callable[[str], EntityType]
     ) -> None:
         self._kb, self._vectors, self._type_of = kb, vectors, type_of
-        self._folded = _Folded()
+        self._openers = _Openers(kb, vectors)
         self._is_name = lru_cache(100_000)(self._written_as_name)
         self._tag = lru_cache(20_000)(self._read_tag)
 
@@ -61,10 +75,10 @@ class Spotter:
         return sorted(kept, key=lambda name: name.first)
 
     def _read_tag(self, tag: str) -> EntityType | None:
-        key = tag_key(tag, self._kb, self._vectors.vocabulary)
-        if not key or key in _NEVER:
+        meanings = self._kb.meanings(tag_key(tag, self._kb, self._vectors.vocabulary))
+        if not meanings or meanings.key in _NEVER:
             return None
-        return self._type_of(self._kb.candidates([key])[key].candidates[0].id)
+        return self._type_of(meanings.candidates[0].id)
 
     def _tags(self, tagged: Tagged) -> Iterator[Name]:
         if "#" in tagged.text or "@" in tagged.text:
@@ -74,21 +88,24 @@ class Spotter:
                     yield Name(token, token + 1, kind, _CONFIDENCE)
 
     def _aliases(self, tagged: Tagged, bearer: list[Name | None]) -> Iterator[Name]:
-        folded = list(map(self._folded.__getitem__, tagged.words))
-        ends = list(accumulate(map(len, folded)))
+        tokens = tagged.words
         stop_words = STOP_WORDS.get(tagged.lang, STOP_WORDS["en"])
-        for spot in self._kb.spot(list(chain.from_iterable(folded))):
-            meanings = spot.meanings
-            if meanings.key in stop_words:
+        is_short = len(tokens) < _SHORT_TEXT
+        openers = map(_folded if is_short else self._openers.__getitem__, tokens)
+        for first in compress(count(), openers):
+            head = bearer[first]
+            if head and head.first < first:
                 continue
-            first, last = bisect_right(ends, spot.first), bisect_right(ends, spot.last - 1) + 1
-            head, tail = bearer[first], bearer[last - 1]
-            if head and (head is tail or head.first < first) or (tail and tail.last > last):
-                continue
-            whole = ends[last - 1] == spot.last and ends[first] - len(folded[first]) == spot.first
-            extends = any(bearer[first:last])
-            if whole and self._is_plausible(tagged, first, last, meanings, extends):
-                yield Name(first, last, self._type_of(meanings.candidates[0].id), _CONFIDENCE)
+            following = map(_folded, tokens[first : first + _LONGEST_ALIAS])
+            for length, key in self._kb.likely_keys(following):
+                last = first + length
+                tail = bearer[last - 1]
+                if (tail and (tail is head or tail.last > last)) or key in stop_words:
+                    continue
+                extends = any(bearer[first:last])
+                meanings = self._kb.meanings(key)
+                if meanings and self._is_plausible(tagged, first, last, meanings, extends):
+                    yield Name(first, last, self._type_of(meanings.candidates[0].id), _CONFIDENCE)
 
     def _is_plausible(
         self, tagged: Tagged, first: int, last: int, meanings: Meanings, extends: bool
@@ -103,9 +120,11 @@ class Spotter:
             or len(key) < 3
             or all(word in _NEVER or word in stop_words or word.isdigit() for word in words)
             or (words[0] in stop_words and tokens[0].islower() and extends)
-            or _NOUNS.isdisjoint(tagged.pos[first:last])
-            and all(map(self._is_ordinary, words))
-            or not (written := self._is_name(key))
+            or (
+                _NOUNS.isdisjoint(tagged.pos[first:last])
+                and all(map(self._vectors.is_ordinary, words))
+            )
+            or not (written := self._is_name(key, meanings.candidates[0].id))
             or any(
                 not t[-1].isalnum() and len(t) == 1 and t not in written and t not in _INSIDE
                 for t in tokens
@@ -122,21 +141,21 @@ class Spotter:
         capitals = [token[0].isupper() for token in tokens if token.lower() not in stop_words]
         if all(capitals) and (first > opening or len(capitals) > 1):
             return True
-        if tagged.lang == "en" and not all(map(self._is_ordinary, words)):
+        if tagged.lang == "en" and not all(map(self._vectors.is_ordinary, words)):
             return not _NOUNS.isdisjoint(tagged.pos[first:last]) or len(words) > 1
         if len(words) == 1:
             return tagged.pos[first] == "PROPN"
         # "white house" is a name only from a writer who uses no capitals.
         others = tagged.words[opening + 1 : tagged.sentences[sentence]]
         caseless = not any(word.istitle() and word != "I" for word in others)
-        return caseless and stop_words.isdisjoint((words[0], words[-1])) and len(tagged.words) < 80
+        return (
+            caseless
+            and stop_words.isdisjoint((words[0], words[-1]))
+            and len(tagged.words) < _SHORT_TEXT
+        )
 
-    def _is_ordinary(self, word: str) -> bool:
-        return self._vectors.is_ordinary(word)
-
-    def _written_as_name(self, key: str) -> str:
+    def _written_as_name(self, key: str, entry_id: str) -> str:
         """The alias as its likeliest entry writes it; empty if that is how one writes a concept."""
-        entry_id = self._kb.candidates([key])[key].candidates[0].id
         entry = self._kb.entries([entry_id])[entry_id]
         texts = (without_qualifier(entry.name), *(alias.text for alias in entry.aliases))
         written = next((text for text in texts if name_key(text) == key), key.title())

@@ -14,16 +14,15 @@ _LONGEST_TAG = 40
 _THREE_WORDS_UP_TO = 24  # letters
 
 
-def tag_key(tag: str, kb: KnowledgeBase, vocabulary: Vocabulary) -> str | None:
-    """The alias that a tag spells, if any."""
+def tag_key(tag: str, kb: KnowledgeBase, vocabulary: Vocabulary) -> str:
+    """The alias that a tag spells; empty if there is none."""
     letters = "".join(folded_words(tag))
     if not 1 < len(letters) <= _LONGEST_TAG:
-        return None
+        return ""
     for words in _readings(tag, letters, vocabulary):
-        for spot in kb.spot(words):
-            if (spot.first, spot.last) == (0, len(words)):
-                return spot.meanings.key
-    return None
+        if meanings := kb.meanings(" ".join(words)):
+            return meanings.key
+    return ""
 
 
 def _readings(tag: str, letters: str, vocabulary: Vocabulary) -> Iterator[list[str]]:

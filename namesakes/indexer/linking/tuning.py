@@ -15,14 +15,18 @@ from namesakes.text.tagged import Tagged
 Labelled = tuple[Tagged, Sequence[Chain], Mapping[Span, str]]  # a stranger's ID is empty
 
 
-def tally(scene: Scene, answers: Mapping[Span, str]) -> tuple[Array, Array]:
-    """How many mentions mean each candidate, and how many of each chain's mean a stranger."""
+def tally(scene: Scene, answers: Sequence[Mapping[Span, str]]) -> tuple[Array, Array]:
+    """How many mentions mean each candidate, and how many of each chain's mean a stranger.
+
+    There are `answers` for each stretch.
+    """
     right: list[int] = []
     strangers = []
-    for chain, options in zip(scene.chains, scene.options, strict=True):
-        meant = [answers.get(span) for span in chain.mentions]
-        right += [meant.count(digest.id) for digest in options.digests]
-        strangers.append(meant.count(""))
+    for stretch, known in zip(scene.stretches, answers, strict=True):
+        for chain, options in zip(stretch.chains, stretch.options, strict=True):
+            meant = [known.get(span) for span in chain.mentions]
+            right += [meant.count(digest.id) for digest in options.digests]
+            strangers.append(meant.count(""))
     return np.array(right), np.array(strangers)
 
 
@@ -32,9 +36,9 @@ def tune(linker: Linker, texts: Iterable[Labelled]) -> tuple[KeaWeights, float]:
     for tagged, chains, answers in texts:
         labelled += len(answers)
         without_candidates += sum(not answer for answer in answers.values())
-        for scene in linker.scenes(tagged, chains):
+        for scene in linker.scenes([(tagged, chains)]):
             scores = score(scene, linker.reader, linker.kb.population)
-            cases.append(Case(scores, scene.owners, *tally(scene, answers)))
+            cases.append(Case(scores, scene.owners, *tally(scene, [answers])))
             without_candidates -= cases[-1].strangers.sum()
     if not any(case.right.any() for case in cases):
         raise BadRequest("no labelled mention has its `entity` among the entries of its name")

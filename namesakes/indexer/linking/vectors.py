@@ -5,11 +5,14 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from namesakes.text.bags import Array, Vocabulary
+from namesakes.text.bags import UNKNOWN, Array, Vocabulary
 
 FOLDER = Path(__file__).parents[2] / "models" / "linker"
 ENTRY_WORDS = 48
+_FUNCTION_WORDS = 40  # the commonest of the vocabulary
+_NEGLIGIBLE = 1e-4  # a length that rounding could have left of a difference
 SLOTS = (-2, -1, 0, 1)  # two tokens before a name's first, and two from its end
 # What an entry is stands early in its description.
 EMPHASIS = (1 / (1 + np.arange(ENTRY_WORDS) / 16)).astype(np.float32)
@@ -24,7 +27,14 @@ def neighbours(words: Sequence[str], first: int, last: int) -> list[str]:
 def unit(vectors: Array) -> tuple[Array, Array]:
     """Rows scaled to length 1 (or left at 0), and their lengths."""
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    return vectors / np.maximum(lengths, 1e-6)[:, None], lengths
+    return vectors * ((lengths > _NEGLIGIBLE) / np.maximum(lengths, _NEGLIGIBLE))[:, None], lengths
+
+
+def cosines(entries: Array, chains: Array, owners: Array) -> Array:
+    """Of each candidate's unit vectors with each of its chain's, side by side."""
+    products = np.einsum("rew,rcw->rec", entries, chains.take(owners, axis=0))
+    flat: Array = products.reshape(len(owners), -1)
+    return flat
 
 
 class WordVectors:
@@ -37,6 +47,9 @@ class WordVectors:
             self.table: Array = arrays["table"] * arrays["scales"][:, None]
             self._ordinary: bytes = arrays["ordinary"].tobytes()
         self.width: int = self.table.shape[1]
+        ranks = np.arange(len(self.vocabulary.words) + 1, dtype=np.float32)
+        steps = np.log(np.maximum(ranks / _FUNCTION_WORDS, 1))
+        self.rarities: Array = steps / steps[-1]  # by row; the last is for UNKNOWN
         self._slot_tokens = {token: number for number, token in enumerate(tokens)}
         self._slot_starts = [
             len(self.vocabulary.words) + slot * (len(tokens) + 1) for slot in range(len(SLOTS))
@@ -52,11 +65,26 @@ class WordVectors:
         around = zip(self._slot_starts, neighbours(words, first, last), strict=True)
         return [start + known.get(token, len(known)) for start, token in around]
 
-    def of_entry(self, words: Sequence[str]) -> Array:
-        known = self.vocabulary.rows
-        rows = [known[word] for word in words if word in known][:ENTRY_WORDS]
-        vector: Array = EMPHASIS[: len(rows)] @ self.table.take(rows, axis=0)
-        return vector
+    def rarity(self, word: str) -> float:
+        """From 0 for a function word to 1 for one that the vocabulary lacks."""
+        return float(self.rarities[self.vocabulary.rows.get(word, UNKNOWN)])
+
+    def sums(self, owners: Array, rows: Array, size: int, weights: Array | None = None) -> Array:
+        """The sum of each owner's rows, of which some may be UNKNOWN. `owners` is sorted."""
+        known = np.flatnonzero(rows != UNKNOWN)
+        factors = np.ones(len(known), np.float32) if weights is None else weights[known]
+        offsets = owners[known].searchsorted(np.arange(size + 1)).astype(np.int32)
+        bags = csr_array((factors, rows[known].astype(np.int32), offsets), (size, len(self.table)))
+        sums: Array = bags @ self.table
+        return sums
+
+    def of_entries(self, owners: Array, rows: Array, size: int) -> tuple[Array, Array]:
+        """The vectors of entries with these words, and how much each word counts in its own."""
+        known = rows != UNKNOWN
+        before = known.cumsum() - known
+        ranks = before - before[owners.searchsorted(np.arange(size))[owners]]
+        emphasis = EMPHASIS.take(ranks, mode="clip") * (known & (ranks < ENTRY_WORDS))
+        return self.sums(owners, np.where(emphasis, rows, UNKNOWN), size, emphasis), emphasis
 
 
 @cache

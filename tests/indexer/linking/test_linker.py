@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -19,7 +21,8 @@ SINGING = "Anna Visser released her second album in May. She toured Utrecht and 
 STRANGERS = [
     "The budget will be cut next year, finance ministry spokeswoman Anna Visser said on Monday.",
     "Anna Visser, a spokeswoman for the Ministry of Health, said that the hospitals were full.",
-    "Anna Visser scored twice in the second half. She has played in midfield for the club since 2019.",
+    "Anna Visser scored twice in the second half. "
+    "She has played in midfield for the club since 2019.",
     "The operation was led by Dr Anna Visser, a heart surgeon at the university hospital.",
 ]
 PASSING = [
@@ -31,7 +34,11 @@ PASSING = [
 
 
 def lone_singer(count):
-    return [Entry("singer", "Anna Visser", "person", "Dutch singer", aliases=[Alias("Anna Visser", count)])]
+    return [
+        Entry(
+            "singer", "Anna Visser", "person", "Dutch singer", aliases=[Alias("Anna Visser", count)]
+        )
+    ]
 
 
 @pytest.mark.parametrize(
@@ -71,7 +78,9 @@ def test_an_entry_with_only_a_name_is_linked(link):
 
 def test_a_language_without_word_vectors_counts_as_no_evidence(link):
     text = "Gisteren sprak Anna Visser met de buren over het weer en de tuin."
-    assert link(lone_singer(0), text, names=["Anna Visser"], lang="nl")["Anna Visser"].id == "singer"
+    assert (
+        link(lone_singer(0), text, names=["Anna Visser"], lang="nl")["Anna Visser"].id == "singer"
+    )
 
 
 def test_no_guess_is_made_between_equals(link):
@@ -81,7 +90,9 @@ def test_no_guess_is_made_between_equals(link):
 
 @pytest.mark.parametrize("method", ["learned", "tagme", "aida", "kea", "prior"])
 def test_a_surname_follows_the_full_name_before_it(link, method):
-    famous = Entry("will", "Will Smith", "person", "American actor", aliases=[Alias("Smith", 90000)])
+    famous = Entry(
+        "will", "Will Smith", "person", "American actor", aliases=[Alias("Smith", 90000)]
+    )
     john = Entry("john", "John Smith", "person", "British chemist")
     text = "John Smith teaches chemistry in Leeds. Last year Smith published on polymers."
     assert link([famous, john], text, method)["Smith"].id == "john"
@@ -97,8 +108,18 @@ def test_other_forms_of_a_name_find_the_entry(link, written):
 
 def test_the_context_outweighs_the_prior(link):
     entries = [
-        Entry("planet", "Mercury (planet)", description="smallest planet of the Solar System", aliases=[Alias("Mercury", 600)]),
-        Entry("singer", "Freddie Mercury", description="British singer of the rock band Queen", aliases=[Alias("Mercury", 200)]),
+        Entry(
+            "planet",
+            "Mercury (planet)",
+            description="smallest planet of the Solar System",
+            aliases=[Alias("Mercury", 600)],
+        ),
+        Entry(
+            "singer",
+            "Freddie Mercury",
+            description="British singer of the rock band Queen",
+            aliases=[Alias("Mercury", 200)],
+        ),
     ]
     sung = "Mercury sang with Queen at Wembley, and wrote the band's best songs."
     assert link(entries, sung, names=["Mercury"])["Mercury"].id == "singer"
@@ -123,15 +144,21 @@ def test_a_long_document_is_linked_throughout(link):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_any_text_and_mentions_can_be_linked(make_kb, method):
-    entries = [*NAMESAKES, Entry("x", "X", links=["singer", "gone"]), Entry("odd", "!?", aliases=[Alias("é")])]
+    entries = [
+        *NAMESAKES,
+        Entry("x", "X", links=["singer", "gone"]),
+        Entry("odd", "!?", aliases=[Alias("é")]),
+    ]
     linker = Linker(make_kb(entries), method)
-    pieces = st.sampled_from(["Anna Visser", "Visser", "X", "#", "@", "é", "RT", " ", "\n\n", ". ", "sang"])
+    pieces = st.sampled_from(
+        ["Anna Visser", "Visser", "X", "#", "@", "é", "RT", " ", "\n\n", ". ", "sang"]
+    )
 
     @settings(max_examples=25, suppress_health_check=list(HealthCheck))
     @given(st.lists(pieces, min_size=1, max_size=12), st.booleans())
     def check(parts, marked):
         starts = [len("".join(parts[:end])) for end in range(len(parts) + 1)]
-        mentions = [Mention(*span) for span in zip(starts, starts[1:], strict=False)]
+        mentions = [Mention(*span) for span in pairwise(starts)]
         document = Document("", "".join(parts), lang="en", mentions=mentions if marked else None)
         first, again = (annotate([document], linker=linker)[0].chains for _ in range(2))
         assert first == again

@@ -24,7 +24,9 @@ def rock_and_geography():
         Entry("larry", "Larry Page", description="founder of Google", aliases=[Alias("Page", 70)]),
         Entry("jimmy", "Jimmy Page", aliases=[Alias("Page", 30)], keyphrases={"guitar solo": 1}),
         Entry("region", "Kashmir", description="Himalayan region", aliases=[Alias("Kashmir", 85)]),
-        Entry("song", "Kashmir (song)", aliases=[Alias("Kashmir", 15)], keyphrases={"tuned guitar": 1}),
+        Entry(
+            "song", "Kashmir (song)", aliases=[Alias("Kashmir", 15)], keyphrases={"tuned guitar": 1}
+        ),
         Entry("festival", "Knebworth Festival", aliases=[Alias("Knebworth", 10)]),
         *(Entry(f"rock{n}", f"Album {n}", links=rock) for n in range(4)),
         *(Entry(f"web{n}", f"Site {n}", links=["larry"]) for n in range(8)),
@@ -34,7 +36,7 @@ def rock_and_geography():
 
 def scene_of(kb, *names):
     (tagged,) = load_tagger("en").tag([" ".join(names)])
-    (scene,) = Linker(kb).scenes(tagged, [Chain(name, "other") for name in names])
+    (scene,) = Linker(kb).scenes([(tagged, [Chain(name, "other") for name in names])])
     return scene
 
 
@@ -58,7 +60,10 @@ def test_milne_witten():
 
 
 def test_a_sample_of_in_links_estimates_relatedness(make_kb):
-    pages = [Entry(f"p{n}", f"P{n}", links=["a"] * (n < 1500) + ["b"] * (900 < n < 2000)) for n in range(6000)]
+    pages = [
+        Entry(f"p{n}", f"P{n}", links=["a"] * (n < 1500) + ["b"] * (900 < n < 2000))
+        for n in range(6000)
+    ]
     kb = make_kb([Entry("a", "Alpha", links=["b"]), Entry("b", "Beta"), *pages])
     scene = scene_of(kb, "Alpha", "Beta")
     exact = 1 - log(1500 / 599) / log(6002 / 1100)
@@ -83,7 +88,9 @@ def test_tagme_prunes_a_rare_link_unless_it_coheres(link):
 
 def test_aida_scores_a_partial_match_by_its_shortest_cover():
     phrase = {"grammy": 3.0, "award": 1.0, "winner": 1.0}
-    assert cover_score(phrase, {"winner": [0, 30], "grammy": [6, 33]}) == pytest.approx(2 / 4 * 0.8**2)
+    assert cover_score(phrase, {"winner": [0, 30], "grammy": [6, 33]}) == pytest.approx(
+        2 / 4 * 0.8**2
+    )
     assert cover_score(phrase, {"oscar": [1]}) == 0
 
 
@@ -119,7 +126,9 @@ def test_keas_grid_search_finds_the_scorer_that_is_right_and_a_threshold():
     scores[[0, 2], :3] = 1  # three scorers back the wrong candidates
     scores[[1, 3], -1] = 1
     scores[4, -1] = 0.3  # a stranger's only candidate
-    case = kea.Case(scores, np.array([0, 0, 1, 1, 2]), np.array([0, 1, 0, 1, 0]), np.array([0, 0, 1]))
+    case = kea.Case(
+        scores, np.array([0, 0, 1, 1, 2]), np.array([0, 1, 0, 1, 0]), np.array([0, 0, 1])
+    )
     found, correct = kea.grid_search([case])
     weights = np.array(list(found.weights.values()))
     assert correct == 3

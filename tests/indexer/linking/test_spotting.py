@@ -10,7 +10,9 @@ ENTRIES = [
     Entry("wars", "Star Wars", "other", "science fiction film series"),
     Entry("bbc", "BBC", "organization", "British broadcaster"),
     Entry("wildlife", "BBC Wildlife", "product", "magazine about wildlife"),
-    Entry("obama", "Barack Obama", "person", "president", aliases=[Alias("@POTUS44"), Alias("Obama")]),
+    Entry(
+        "obama", "Barack Obama", "person", "president", aliases=[Alias("@POTUS44"), Alias("Obama")]
+    ),
     Entry("marathon", "New York City Marathon", "other", "annual marathon race"),
     Entry("house", "White House", "place", "residence of the president"),
     Entry("rt", "RT", "organization", "Russian television network"),
@@ -61,7 +63,9 @@ def test_the_longer_alias_wins(spot):
 
 
 def test_an_alias_does_not_break_up_a_longer_name(spot):
-    assert spot("She joined Apple Valley Dental today", "Apple Valley Dental") == ["Apple Valley Dental"]
+    assert spot("She joined Apple Valley Dental today", "Apple Valley Dental") == [
+        "Apple Valley Dental"
+    ]
 
 
 @pytest.mark.parametrize("tagged_as", [(), ("RT",), ("RT @BBC",)])

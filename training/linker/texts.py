@@ -2,19 +2,21 @@
 
 import random
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from namesakes.indexer.annotation.annotator import draft_chains, finish_chains, tag_documents
-from namesakes.indexer.annotation.references import r_context
+from namesakes.indexer.annotation.annotator import find_chains, tag_documents
 from namesakes.kb.entry import without_qualifier
 from namesakes.records import Chain, Document, Mention, Span
 from namesakes.text.tagged import Tagged
 from training.biographies import Biography, split_sentences
 from training.corpus import read_rows
-from training.linker_corpus import Anchor, Page, read_pages
+from training.linker.corpus import Anchor, Page, read_pages
 from training.topics import HELD_OUT_FOLD
+
+_FULL_NAME = re.compile(r"\b[A-Z][a-z]+ [A-Z][a-z]+\b(?! [A-Z])")
 
 
 class Text(NamedTuple):
@@ -34,9 +36,8 @@ def annotated(pages: Iterable[Page], given: bool = True) -> list[Text]:
             Document("", page.text, lang="en", mentions=mentions if given else None)
             for page, mentions in zip(batch, marks, strict=True)
         ]
-        for page, document, tagged in zip(batch, documents, tag_documents(documents), strict=True):
-            drafts = draft_chains(document, tagged)
-            chains = finish_chains(tagged, drafts, [r_context(draft) for draft in drafts])
+        found = find_chains(documents, tag_documents(documents))
+        for page, (tagged, chains, *_) in zip(batch, found, strict=True):
             texts.append(Text(tagged, chains, {(a, b): title for a, b, title in page.anchors}))
     return texts
 
@@ -48,7 +49,10 @@ def marked_pages(path: Path) -> Iterator[Page]:
 
 
 def excerpts(page: Page, chance: random.Random, most: int) -> Iterator[Page]:
-    """Stretches from one sentence to a page long, with their names. Some names are cut short."""
+    """Stretches from one sentence to a page long, with their names and some other links.
+
+    Some names are cut short, and some stretches are put in lower case.
+    """
     breaks = [0, *(found.end() for found in re.finditer(r"(?<=\w\w\.) +(?=[A-Z])|\n+", page.text))]
     breaks.append(len(page.text))
     at = 0
@@ -56,7 +60,8 @@ def excerpts(page: Page, chance: random.Random, most: int) -> Iterator[Page]:
         until = min(at + chance.choice((1, 1, 1, 2, 3, 6, 20)), len(breaks) - 1)
         text, anchors, done = "", [], breaks[at]
         for start, end, target in page.anchors:
-            if done <= start < end <= breaks[until] and page.text[start].isupper():
+            is_within = done <= start < end <= breaks[until]
+            if is_within and (page.text[start].isupper() or chance.random() < 0.3):
                 if chance.random() < 0.04:  # as a tagger may, mark only the end of a name
                     start = max(start, page.text.rfind(" ", start, end - 1) + 1)
                 name = _shortened(page.text[start:end], chance)
@@ -65,7 +70,9 @@ def excerpts(page: Page, chance: random.Random, most: int) -> Iterator[Page]:
                 text, done = text + name, end
         if anchors:
             most -= len(anchors)
-            yield Page(page.title, text + page.text[done : breaks[until]], anchors)
+            text += page.text[done : breaks[until]]
+            is_careless = len(text) < 280 and text.isascii() and chance.random() < 0.05
+            yield Page(page.title, text.lower() if is_careless else text, anchors)
         at = until
 
 
@@ -132,30 +139,63 @@ def surnames(people: Sequence[Biography], chance: random.Random) -> Iterator[Pag
                 yield Page(person.title, each.string, [Anchor(*each.span(), person.title)])
 
 
-def by_overlap(text: Text) -> Text:
-    """Moves the meanings to the tagger's names that overlap them."""
-    meanings = {
-        (start, end): title
-        for (first, last), title in text.meanings.items()
-        for chain in text.chains
-        for start, end in chain.mentions
-        if start < last and first < end
-    }
-    return text._replace(meanings=meanings)
+def passing(people: Sequence[Biography], chance: random.Random) -> Iterator[Page]:
+    """Single sentences of one person's life that name another."""
+    titles = {person.title for person in people if person.description}
+    seen: Counter[str] = Counter()
+    for person in chance.sample(people, len(people)):
+        for sentence in person.sentences[1:12]:
+            for found in _FULL_NAME.finditer(sentence):
+                name = found[0]
+                if name in titles and name != person.title and len(sentence) < 300:
+                    seen[name] += 1
+                    if seen[name] <= 2:
+                        yield Page(person.title, sentence, [Anchor(*found.span(), name)])
+                        break
 
 
-def news(data: Path, titles: Mapping[str, str], chance: random.Random) -> list[Text]:
-    """Articles and single sentences. A name that is a page's title is taken to mean that page."""
+def detected(pages: Iterable[Page]) -> list[Text]:
+    """The tagger's names, each with the meaning of an anchor that it overlaps."""
+    return [
+        text._replace(
+            meanings={
+                (start, end): title
+                for (first, last), title in text.meanings.items()
+                for chain in text.chains
+                for start, end in chain.mentions
+                if start < last and first < end
+            }
+        )
+        for text in annotated(pages, given=False)
+    ]
+
+
+def news(
+    data: Path, titles: Container[str], obscure: Container[str], chance: random.Random
+) -> tuple[list[Text], list[Biography]]:
+    """Articles and single sentences, and the people whom only these articles describe.
+
+    A name that is a page's title is taken to mean that page, unless the page is `obscure`.
+    """
     pages = []
-    for name, share in (("news-wikinews", 1), ("news-bbc", 0.5)):
+    for name in ("news-wikinews", "news-bbc"):
         for row in read_rows(data / "train" / f"{name}.jsonl.gz"):
-            if chance.random() < share:
-                sentences = split_sentences(row["text"])
-                chosen = chance.sample(sentences, min(4, len(sentences)))
-                pages += [Page("", text, []) for text in (row["text"][:3000], *chosen)]
+            sentences = split_sentences(row["text"][:3000])
+            naming = [sentence for sentence in sentences if _FULL_NAME.search(sentence)]
+            chosen = chance.sample(naming, min(5, len(naming)))
+            whole = [row["text"][:3000]] if chance.random() < 0.6 else []
+            pages += [Page("", text, []) for text in (*whole, *chosen)]
     texts = annotated(pages, given=False)
+    described = {
+        chain.name: Biography(chain.name, chain.description, [chain.description], "")
+        for text in texts
+        for chain in text.chains
+        if chain.type == "person" and chain.description and chain.name not in titles
+    }
     for text in texts:
         for chain in text.chains:
-            if chain.name in titles and (chain.type == "place" or " " in chain.name):
+            is_full = " " in chain.name and chain.name in described
+            is_title = chain.name in titles and chain.name not in obscure
+            if is_full or (is_title and (chain.type == "place" or " " in chain.name)):
                 text.meanings.update(dict.fromkeys(chain.mentions, chain.name))
-    return texts
+    return texts, [*described.values()]

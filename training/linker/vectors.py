@@ -1,4 +1,4 @@
-"""Rebuilds the linker's word vectors: python -m training.linker_vectors
+"""Rebuilds the linker's word vectors: python -m training.linker.vectors
 
 They start from WordLlama's token vectors and are tuned to tell, among a batch of entries, the
 one that a passage is about. Needs torch, tokenizers, safetensors and wordllama.
@@ -26,7 +26,7 @@ from namesakes.text.folding import folded_words, name_key
 from namesakes.text.tokens import tokenize
 from training.biographies import core, read_biographies, split_sentences
 from training.corpus import DATA, read_rows
-from training.linker_corpus import Page, read_openings, read_pages
+from training.linker.corpus import Page, read_openings, read_pages
 from training.topics import HELD_OUT_FOLD, words_about
 
 WORDS, SLOT_TOKENS, WIDTH = 70_000, 1200, 128

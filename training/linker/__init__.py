@@ -1,0 +1,1 @@
+"""Builds the weights in `namesakes/models/linker`."""
