@@ -132,7 +132,7 @@ def _read_archive(
         raise UnpacksTooFar(file.limit)
     for member in sorted(archive.infolist(), key=lambda member: member.filename):
         parts = [part for part in Path(member.filename).parts if part != ".."]
-        if member.is_dir() or any(map(is_hidden, parts)):
+        if member.filename.endswith("/") or any(map(is_hidden, parts)):
             continue
         name = f"{file.name}/{member.filename}"
         if member.flag_bits & 1:

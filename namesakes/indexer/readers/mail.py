@@ -6,7 +6,6 @@ import email.policy
 import io
 import re
 from collections.abc import Iterator
-from email.errors import MessageError
 from email.message import EmailMessage
 from functools import partial
 from typing import Any
@@ -79,7 +78,9 @@ def parse_mail(raw: Raw, options: ReadOptions) -> tuple[Document, list[Parsed | 
         people = "\n".join(_people(message))
         text = _text(body) if body else ""
         attachments = list(_attachments(message, body))
-    except (MessageError, RecursionError, ValueError, LookupError, AttributeError, TypeError):
+    except Unreadable:
+        raise
+    except Exception:  # the standard parser fails in many ways on malformed headers
         raise Unreadable("a damaged e-mail message") from None
     meta = {name: value for name, value in headers.items() if value}
     text = "\n\n".join(filter(None, (people, text)))

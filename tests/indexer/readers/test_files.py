@@ -4,6 +4,7 @@ import sys
 import zipfile
 from email.message import EmailMessage
 
+import openpyxl
 import pypdfium2
 import pytest
 
@@ -122,6 +123,23 @@ def test_word(read):
 def test_xml_entities_are_not_expanded(read):
     found = read("a.docx", docx("<w:t>&a;</w:t>", '<!DOCTYPE d [<!ENTITY a "secret">]>'))
     assert not found.documents and "entities" in found.problems[0][1]
+
+
+def test_nor_are_they_in_a_workbook(read):
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["text"])
+    book.active.append(["MARK"])
+    book.save(buffer)
+    with zipfile.ZipFile(buffer) as archive:
+        parts = {name: archive.read(name).decode() for name in archive.namelist()}
+    [name] = [name for name, xml in parts.items() if "MARK" in xml]
+    parts[name] = '<!DOCTYPE d [<!ENTITY a "secret">]>' + parts[name].replace("MARK", "&a;")
+    found = read("a.xlsx", zipped(parts))
+    assert not found.documents and "not a readable workbook" in found.problems[0][1]
+
+
+def test_an_archive_member_without_a_name(read):
+    assert read("a.zip", zipped({zipfile.ZipInfo(""): "words"})).each("text") == ["words"]
 
 
 def test_mail_with_attachments(read):
