@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from typing import TypeVar
 
 import msgspec
 
@@ -20,8 +19,6 @@ from namesakes.store.elastic.matching import Matcher
 from namesakes.store.elastic.writer import ElasticWriter, Held
 from namesakes.store.embedded.database import decode_entity
 from namesakes.store.protocol import Counts, Stamp, T, Writer
-
-T = TypeVar("T")
 
 _RECORD = {"_source": ["id", "packed", "title", "text"]}
 _ID_AND_PACKED = {"_source": ["id", "packed"]}
