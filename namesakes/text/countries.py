@@ -31,9 +31,11 @@ Iraq, Irak / Iraqi, Iraaks; Ireland, Ierland / Irish, Iers; Israel / Israeli, Is
 Italy, Italië / Italian, Italiaans; Jamaica / Jamaican; Japan / Japanese, Japans
 Jordan, Jordanië / Jordanian, Jordaans; Kazakhstan, Kazachstan / Kazakh; Kenya, Kenia / Kenyan
 Korea / Korean, Koreaans; Kuwait, Koeweit / Kuwaiti; Latvia, Letland / Latvian
-Lebanon, Libanon / Lebanese, Libanees; Libya, Libië / Libyan, Libisch; Lithuania, Litouwen / Lithuanian
+Lebanon, Libanon / Lebanese, Libanees; Libya, Libië / Libyan, Libisch
+Lithuania, Litouwen / Lithuanian
 Luxembourg, Luxemburg / Luxemburgs; Malaysia, Maleisië / Malaysian, Maleisisch; Malta / Maltese
-Mexico / Mexican, Mexicaans; Morocco, Marokko / Moroccan, Marokkaans; Myanmar, Burma, Birma / Burmese
+Mexico / Mexican, Mexicaans; Morocco, Marokko / Moroccan, Marokkaans
+Myanmar, Burma, Birma / Burmese
 Nepal / Nepalese; Netherlands, Nederland, Holland / Dutch, Nederlands, Nederlander, Nederlanders
 New Zealand, Nieuw-Zeeland / New Zealander, Nieuw-Zeelands; Nigeria / Nigerian, Nigeriaans
 North Korea, Noord-Korea / North Korean, Noord-Koreaans; Norway, Noorwegen / Norwegian, Noors

@@ -17,6 +17,10 @@ _JOINERS = _ARTICLES | {"of", "and", "for", "on", "van", "voor", "en", "der"}
 _DOTTED = re.compile(r"\b(\w)\.\s?(?=\w\b)")
 _POSSESSIVE = re.compile(r"\s?['’]s$")
 _COMPOUND = re.compile(r"([A-Z0-9]\w+)-[a-z]{3,}$")  # "Fiat-owned", "Fiat-dealers"
+_DESCRIBED = re.compile(r"^(?:[Dd]e )?\w+-[a-z]{4,} (?=[A-Z])")  # "Opel-eigenaar GM"
+_INITIALS_FIRST = re.compile(r"(?:[Tt]he |[Dd]e )?(?:[A-Z]\.? ?){2,3} [A-Z][a-z]")
+_ONLY_INITIALS = re.compile(r"(?:de |the )?(?:[A-Z](?:\. ?)?){2,5}")
+_MODEL = re.compile(r"[a-z]{1,3}\d{3,4}[a-z]?")
 _NUMERAL = re.compile(r"[IVX]+\.?")
 MAX_NAME_LENGTH = 200
 
@@ -42,7 +46,7 @@ def display_name(name: str, kind: EntityType) -> str:
 @lru_cache(maxsize=100_000)
 def core_words(name: str) -> tuple[str, ...]:
     """The folded words of an organisation's, place's or work's name, less article and suffix."""
-    bare = _COMPOUND.sub(r"\1", _POSSESSIVE.sub("", name))
+    bare = _COMPOUND.sub(r"\1", _POSSESSIVE.sub("", _DESCRIBED.sub("", name)))
     words = folded_words(_DOTTED.sub(r"\1", bare.replace("&", " and ")))
     if len(words) > 1 and words[0] in _ARTICLES:
         del words[0]
@@ -55,14 +59,32 @@ def core_words(name: str) -> tuple[str, ...]:
 def acronyms(name: str) -> tuple[str, ...]:
     """The initials that could stand for a name, the likeliest first (Versloot §6.2)."""
     core, whole = core_words(name), folded_words(name)
+    if len(core) < 2 and len(whole) < 2:
+        return ()
+    # Letters that are initials already all count: the US Air Force is the USAF.
+    initials = {core[0]} if _INITIALS_FIRST.match(name) else set()
     forms = (
-        "".join(word[0] for word in words if keep or word not in _JOINERS)
+        "".join(
+            word if word in initials else word[0] for word in words if keep or word not in _JOINERS
+        )
         for words in (core, whole)
         for keep in (False, True)
     )
     return tuple(form for form in dict.fromkeys(forms) if len(form) > 1 and form.isalpha())
 
 
+def is_only_initials(name: str) -> bool:
+    return bool(_ONLY_INITIALS.fullmatch(name))
+
+
+@lru_cache(maxsize=100_000)
+def bare_model(name: str) -> str | None:
+    """The code that ends a name such as "Canon SD500", and that may stand for it."""
+    core = core_words(name)
+    return core[-1] if len(core) > 1 and _MODEL.fullmatch(core[-1]) else None
+
+
+@lru_cache(maxsize=100_000)
 def is_acronym(name: str) -> bool:
     core = core_words(name)
     capitals = sum(map(str.isupper, name[: len(core[0]) * 2]))

@@ -123,3 +123,38 @@ def test_resolve_leaves_right_ids_alone(ruiz_index):
     before = list(ruiz_index.export())
     assert ruiz_index.resolve().moved == 0
     assert list(ruiz_index.export()) == before
+
+
+@pytest.mark.parametrize("surname", ["Smith", "Quillfeather"])
+@pytest.mark.parametrize("url", [None, "https://news.example/people/"])
+def test_neither_a_rare_name_nor_one_site_fuses_two_people(empty_index, surname, url):
+    empty_index.add(
+        one | {"text": one["text"].replace("Ruiz", surname), "url": url and url + one["id"]}
+        for one in NAMESAKES
+    )
+    ids = entities_of(empty_index, surname)
+    assert ids["dentist-1"] == ids["dentist-2"] != ids["cyclist-1"] == ids["cyclist-2"]
+
+
+@pytest.mark.parametrize("longer", ["Ana Ruiz Moreno", "Ana Ruiz-Moreno", "Ana Ruiz Photos"])
+def test_a_longer_name_joins_the_shorter_one_on_evidence(ruiz_index, longer):
+    text = f"{longer}: the cyclist of Movistar leads the peloton in a stage of the Giro Rosa."
+    ruiz_index.add(marked("long", text, longer))
+    ids = entities_of(ruiz_index)
+    assert ids["long"] == ids["cyclist-1"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("Canon SD500", "SD500", True),
+        ("U.S. Navy", "US", False),
+        ("Opel-eigenaar GM", "GM", True),
+        ("Opel-eigenaar GM", "Opel", False),
+        ("Bank of Latvia", "Latvia", False),
+    ],
+)
+def test_short_names_of_organisations_and_products(empty_index, one, other, same):
+    empty_index.add(marked("a", f"{one} is in the news. So is {other}.", one, other, type=None))
+    [document] = empty_index.export()
+    assert (len({mention["entity"] for mention in document["mentions"]}) == 1) == same

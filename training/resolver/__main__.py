@@ -6,8 +6,8 @@ from pathlib import Path
 from training.corpus import DATA, MODELS
 from training.resolver.embeddings import write_embeddings
 from training.resolver.lexicon import write_lexicon
-from training.resolver.scorer import fit, write_scorer
 from training.resolver.people import gather
+from training.resolver.scorer import fit, write_scorer
 
 
 def main() -> None:

@@ -27,7 +27,8 @@ from training.resolver.people import People
 
 # For each style of document: how many names to draw a round, and their most documents.
 DRAWS = {"pages": (900, 110), "snippets": (700, 110), "news": (700, 50)}
-_GATHERING = Settings(-2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)  # merges about as warily as the product
+# Merges about as warily as the product does, but knows nothing of names.
+_GATHERING = Settings(**dict.fromkeys(Settings.__struct_fields__, 0.0) | {"bias": -2.0})
 _PAIRS_A_ROUND = 12  # of one name, on average
 
 

@@ -10,7 +10,7 @@ from namesakes.indexer.annotation.lifetimes import birth_year
 from namesakes.indexer.annotation.occurrences import Occurrence
 from namesakes.records import GIVEN, EntityType
 from namesakes.text.countries import country_of
-from namesakes.text.names import acronyms, core_words, display_name, is_acronym
+from namesakes.text.names import acronyms, core_words, display_name, is_acronym, is_only_initials
 from namesakes.text.person_names import (
     PersonName,
     combine_names,
@@ -21,12 +21,14 @@ from namesakes.text.person_names import (
 from namesakes.text.tagged import Tagged
 
 SURE_TYPE = 0.9
+_JUST_NOW = 2  # sentences
 _MAX_RIVALS = 30  # keeps a telephone directory's ten thousand Smiths linear
 # "Sony Music" is not what "Sony" is short for.
 _DIVISIONS = frozenset(
     """research labs online music records pictures studios games news sport sports press north
     south east west mobile capital foundation school library""".split()
 )
+_OF = frozenset(["of", "van"])
 _MISSPELLING = 0.94
 
 
@@ -79,8 +81,15 @@ def _by_spelling(tagged: Tagged, occurrences: list[Occurrence]) -> list[Draft]:
                 votes[each.type] += each.confidence
             kind = max(votes, key=votes.__getitem__)
             confidence = votes[kind] / len(group)
+        if kind == "person" and confidence < GIVEN and _is_abbreviation(spelling):
+            kind, confidence = "organization", 0.0
         drafts.append(Draft(display_name(spelling, kind), kind, group, confidence))
     return drafts
+
+
+def _is_abbreviation(spelling: str) -> bool:
+    """Initials alone, unlike a surname in capitals, do not name a person to a stranger."""
+    return is_only_initials(spelling) and ("." in spelling or len(spelling) <= 3)
 
 
 def _read(tagged: Tagged, draft: Draft) -> list[Draft]:
@@ -109,13 +118,22 @@ def _absorb(chain: Draft, draft: Draft) -> None:
 
 
 def _nearest(rivals: list[Draft], occurrence: Occurrence) -> Draft:
-    """The chain that was last named before this place, else the first to come."""
+    """The chain that was last named before this place, else the first to come.
 
-    def distance(chain: Draft) -> tuple[bool, int]:
-        gaps = (occurrence.start - other.start for other in chain.occurrences[:_MAX_RIVALS])
-        return min((gap < 0, abs(gap)) for gap in gaps)
+    The text's subject, named in its first sentence, yields only to someone named just now.
+    """
 
-    return min(rivals, key=distance)
+    def distance(chain: Draft) -> tuple[bool, int, int]:
+        return min(
+            (other.start > occurrence.start, abs(occurrence.start - other.start), other.sentence)
+            for other in chain.occurrences[:_MAX_RIVALS]
+        )
+
+    nearest = min(rivals, key=distance)
+    subjects = [chain for chain in rivals if chain.occurrences[0].sentence == 0]
+    if len(subjects) == 1 and occurrence.sentence - distance(nearest)[2] > _JUST_NOW:
+        return subjects[0]
+    return nearest
 
 
 def _join_people(drafts: list[Draft]) -> list[Draft]:
@@ -214,7 +232,9 @@ def _short_forms(core: tuple[str, ...], kind: EntityType) -> set[tuple[str, ...]
     """ "Harvard" for Harvard University, "Navy" for Royal Navy, "Mustang" for Ford Mustang."""
     if kind == "place" or len(core) > 6:
         return set()
-    forms = {core[start:] for start in range(1, len(core))}
+    # The Bank of England is not "England".
+    joined = next((at for at, word in enumerate(core) if word in _OF), len(core))
+    forms = {core[start:] for start in range(1, joined)}
     if models := [(word,) for word in core if not word.isalpha()]:
         return forms.union(models)
     if kind == "organization":

@@ -9,7 +9,6 @@ from namesakes.indexer.annotation.chains import Draft
 from namesakes.indexer.clues import (
     CAPS,
     TERM_BITS,
-    TERM_MASK,
     UNIT,
     Ints,
     Kind,

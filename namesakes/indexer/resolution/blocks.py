@@ -6,7 +6,7 @@ from functools import lru_cache
 from namesakes.indexer.lexicon import may_be_name
 from namesakes.records import Entity
 from namesakes.text.countries import country_of
-from namesakes.text.names import acronyms, core_words
+from namesakes.text.names import acronyms, bare_model, core_words
 from namesakes.text.nicknames import name_family
 from namesakes.text.person_names import PersonName, parse_person, shorter_readings
 from namesakes.text.products import product_block
@@ -32,6 +32,10 @@ def name_block(name: str) -> str:
     return f"n:{(country_of(core) or core).replace(' ', '')}"
 
 
+def name_blocks(spellings: Collection[str]) -> list[str]:
+    return [name_block(name) for name in (*spellings, *filter(None, map(bare_model, spellings)))]
+
+
 def acronym_block(letters: str) -> str:
     return f"a:{letters}"
 
@@ -46,7 +50,7 @@ def blocks_of(entity: Entity, names: Collection[str], reviewed: Iterable[str]) -
         full = [person for person in people if person.is_full]
         shorter = [reading for name in names for reading in shorter_readings(name)]
         return list(dict.fromkeys(map(person_block, (full or people) + shorter)))
-    blocks = [name_block(name) for name in (*names, *entity.spellings)]
+    blocks = name_blocks([*names, *entity.spellings])
     blocks += map(reviewed_block, reviewed)
     if entity.type in ("organization", "place"):
         blocks += map(acronym_block, acronyms(entity.name)[:3])

@@ -21,6 +21,7 @@ from namesakes.text.person_names import PersonName, combine_names, match_names
 
 # The log-odds that a merge needs in each round.
 _SCHEDULE = (4.0, 2.5, 1.5, 0.8, 0.3) + (0.0,) * 7
+_MODESTY = 0.7  # on real pages, the learned odds are too sure by this factor
 _LARGE = 5  # chains
 _TELLING = list(range(list(CHANNELS).index("context meaning")))
 _REASONS = [channel.reason for channel in CHANNELS.values()]
@@ -65,11 +66,14 @@ class _Clusters:
         ours, theirs = (np.where(large, self.usual_name[s], self.name[s]) for s in (left, right))
         distinct, inverse = np.unique(ours * len(names) + theirs, return_inverse=True)
         couples = (divmod(code, len(names)) for code in distinct.tolist())
-        odds: Floats = np.array([scorer.name_odds(names[a], names[b]) for a, b in couples])[inverse]
+        agreement, rarity = np.array([scorer.name_odds(names[a], names[b]) for a, b in couples])[
+            inverse
+        ].T
+        exists = np.array(self.exists)
+        odds: Floats = agreement + scorer.expectation(pairs, rarity, exists[left])
         one, other = self.born[left], self.born[right]
         dated = (one > 0) & (other > 0)
         odds[dated] += np.where(abs(one - other)[dated] <= 1, scorer.settings.birth_year, -np.inf)
-        exists = np.array(self.exists)
         odds[exists[left] & exists[right]] = -np.inf
         return odds
 
@@ -164,4 +168,4 @@ def _merge_round(clusters: _Clusters, pairs: Pairs, odds: Floats, chosen: Ints) 
 
 
 def _chance(odds: float) -> float:
-    return round(1 / (1 + math.exp(-max(-6.0, min(6.0, odds)))), 3)
+    return round(1 / (1 + math.exp(-max(-6.0, min(6.0, odds * _MODESTY)))), 3)

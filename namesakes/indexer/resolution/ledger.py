@@ -74,6 +74,10 @@ class Ledger:
         self.touch(entity)
         return entity
 
+    def expect(self, founders: Iterable[tuple[Record, Chain]]) -> None:
+        """Ask the store about the IDs of likely founders at once, and not one by one."""
+        self.load(_mint(record, chain, 0) for record, chain in founders)
+
     def found(
         self, founders: list[tuple[Record, Chain]], avoid: Collection[str] = ()
     ) -> list[Entity]:

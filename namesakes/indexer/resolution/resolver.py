@@ -7,7 +7,7 @@ from functools import partial
 from namesakes.indexer.annotation.chains import SURE_TYPE
 from namesakes.indexer.clues import unpack
 from namesakes.indexer.resolution.clustering import cluster
-from namesakes.indexer.resolution.ledger import Ledger
+from namesakes.indexer.resolution.ledger import Ledger, spellings_of
 from namesakes.indexer.resolution.people import Clusterer, Placed, place_people
 from namesakes.indexer.resolution.profile import Caption
 from namesakes.indexer.resolution.rules import CORRECTED, Rules
@@ -111,7 +111,7 @@ class Resolution:
                 if chain.type == "person":
                     people.append(entity)
                 else:
-                    things.remember(entity, (record, chain))
+                    things.remember(entity, chain, spellings_of(record, chain))
         return people
 
     def _inherit(self, record: Record, previous: Record) -> list[tuple[Chain, Chain]]:

@@ -21,6 +21,7 @@ LIKENESSES = [name for name in CHANNELS if name != "site"]
 _LEARNED = [_CHANNEL[name] for name in LIKENESSES]
 FEATURES = [*LIKENESSES, "both have a role"]
 _ROLE_LENGTH = 2.5  # of the vector of a one-word role
+_MANY_DOCUMENTS = 50
 _UNSEEN_DOCUMENTS = 3  # keeps one document of two from counting as a dominant bearer
 _RARE_SURNAME, _USUAL_GIVEN = 3.5, 2.5  # one in ten to these powers of people
 
@@ -32,6 +33,9 @@ class Settings(Struct, frozen=True):
     rare_surname: float  # for each power of ten in how rare it is
     rare_given: float
     dominance: float  # times the share of the name's documents that the larger cluster has
+    few_documents: float  # a name in few documents has few bearers
+    ceiling: float  # on the sum of all the above: no name is merged without evidence
+    large_entity: float  # entities never merge by themselves, so a doubtful chain joins a large one
     site: float
     surname_only: float
     initial_only: float
@@ -49,30 +53,41 @@ class Scorer(Struct, frozen=True):
     def evidence(self, pairs: Pairs) -> Floats:
         learned: Floats = (features(pairs) @ self.weights).astype(np.float64) + self.intercept
         site = np.sqrt(cosines(pairs, [_CHANNEL["site"]])[:, 0])
-        share = pairs.size / (np.bincount(pairs.group, pairs.size)[pairs.group] + _UNSEEN_DOCUMENTS)
-        dominance = np.maximum(share[pairs.left], share[pairs.right])
-        return learned + self.settings.site * site + self.settings.dominance * dominance
+        return learned + self.settings.site * site
 
-    def name_odds(self, one: PersonName, other: PersonName) -> float:
+    def expectation(self, pairs: Pairs, rarity: Floats, joins_entity: NDArray[np.bool_]) -> Floats:
+        """The odds before any evidence. `rarity` is the part that the shared name gives."""
+        settings = self.settings
+        total = np.bincount(pairs.group, pairs.size)[pairs.group[pairs.left]]
+        larger = np.maximum(pairs.size[pairs.left], pairs.size[pairs.right])
+        odds: Floats = (
+            settings.bias
+            + rarity
+            + settings.dominance * larger / (total + _UNSEEN_DOCUMENTS)
+            + settings.few_documents * np.log(np.maximum(1, _MANY_DOCUMENTS / total))
+        )
+        pull: Floats = settings.large_entity * np.log(np.clip(larger, 1, _MANY_DOCUMENTS))
+        return np.minimum(odds, settings.ceiling) + joins_entity * pull
+
+    def name_odds(self, one: PersonName, other: PersonName) -> tuple[float, float]:
+        """For how well two names agree, and for how rare what they share is."""
         match = match_names(one, other)
         if not match:
-            return -math.inf
+            return -math.inf, 0.0
         settings = self.settings
-        shift = {
+        agreement = {
             Match.SURNAME: settings.surname_only,
             Match.INITIAL: settings.initial_only,
             Match.PART: settings.part_only,
             Match.NICKNAME: settings.nickname,
             Match.MIDDLE_NAME: settings.middle_name,
         }.get(match, 0.0)
+        surname = max(0.0, _rarity("surnames", one.surname) - _RARE_SURNAME)
         given = 1.0 if match >= Match.INITIAL else 0.0  # an initial is shared by 1 in 10
         if match >= Match.PART and one.is_full and other.is_full:
             given = min(_rarity("given", name.given[0]) for name in (one, other))
-        return (
-            settings.bias
-            + shift
-            + settings.rare_surname * max(0.0, _rarity("surnames", one.surname) - _RARE_SURNAME)
-            + settings.rare_given * (given - _USUAL_GIVEN)
+        return agreement, settings.rare_surname * surname + settings.rare_given * (
+            given - _USUAL_GIVEN
         )
 
 

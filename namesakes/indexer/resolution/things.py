@@ -5,13 +5,18 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from namesakes.indexer.annotation.chains import SURE_TYPE
-from namesakes.indexer.resolution.blocks import acronym_block, name_block, reviewed_block
+from namesakes.indexer.resolution.blocks import (
+    acronym_block,
+    name_block,
+    name_blocks,
+    reviewed_block,
+)
 from namesakes.indexer.resolution.ledger import Ledger, spellings_of
 from namesakes.indexer.resolution.people import Placed
 from namesakes.records import Chain, Entity, Weights
-from namesakes.text.countries import is_nationality
+from namesakes.text.countries import country_of, is_nationality
 from namesakes.text.folding import name_key
-from namesakes.text.names import acronyms, is_acronym
+from namesakes.text.names import acronyms, core_words, is_acronym
 from namesakes.text.products import has_model, same_product
 
 _MAX_CANDIDATES = 8
@@ -44,6 +49,8 @@ class Things:
         self._blocks: dict[str, list[Entity]] = defaultdict(list)
         self._blocks.update(ledger.in_blocks(wanted - products, _MAX_CANDIDATES))
         self._blocks.update(ledger.in_blocks(products, _MAX_PRODUCTS))
+        strangers = {name_block(chain.name): (record, chain) for record, chain in reversed(chains)}
+        ledger.expect(pair for block, pair in strangers.items() if not self._blocks.get(block))
 
     def place(self, placed: Placed) -> None:
         record, chain = placed
@@ -61,11 +68,10 @@ class Things:
             "the first with this name",
         )
         self._ledger.attach(record, chain, entity.id, confidence, reason)
-        self.remember(entity, placed)
+        self.remember(entity, chain, spellings)
 
-    def remember(self, entity: Entity, placed: Placed) -> None:
-        record, chain = placed
-        blocks = _blocks(chain, spellings_of(record, chain))
+    def remember(self, entity: Entity, chain: Chain, spellings: Collection[str]) -> None:
+        blocks = _blocks(chain, spellings)
         if chain.type in ("organization", "place"):
             blocks += map(acronym_block, acronyms(chain.name)[:3])
         for block in blocks:
@@ -113,11 +119,13 @@ class Things:
         return found and (found[0], 0.9, "a spelling of a reviewed product's name")
 
     def _by_short_name(self, chain: Chain, spellings: Collection[str]) -> Found:
-        """A short name that the document spells out, or initials that fit one name on the same topics."""
-        for spelling in spellings:
-            for entity in self._blocks.get(block := name_block(spelling), ()):
-                if _fits(chain, entity) and self._only_called(entity, block):
-                    return entity, 0.85, f"the document spells out {spelling}"
+        """A short name that the document spells out, or initials that fit one name and topic."""
+        for block in name_blocks(spellings):
+            for entity in self._blocks.get(block, ()):
+                if _fits(chain, entity) and (
+                    self._only_called(entity, block) or _is_brand_of(entity, chain, block)
+                ):
+                    return entity, 0.85, f"the document spells out {entity.name}"
         if chain.type not in ("organization", "place"):
             return None
         if is_acronym(chain.name):
@@ -145,10 +153,21 @@ class Things:
 
 
 def _blocks(chain: Chain, spellings: Collection[str]) -> list[str]:
-    blocks = [name_block(spelling) for spelling in spellings]
+    blocks = name_blocks(spellings)
     if chain.reviewed:
         blocks.append(reviewed_block(chain.name))
     return blocks
+
+
+def _is_brand_of(entity: Entity, chain: Chain, block: str) -> bool:
+    """A text that keeps calling "Acme Rail Services" Acme means the firm known as Acme."""
+    first, *rest = core_words(chain.name)
+    return (
+        chain.type == "organization"
+        and len(chain.mentions) > 2
+        and name_block(first) == block == name_block(entity.name)
+        and not {"of", "van", "for", "voor"}.intersection(rest)
+    )
 
 
 def _fits(chain: Chain, entity: Entity) -> bool:
@@ -159,6 +178,8 @@ def _fits(chain: Chain, entity: Entity) -> bool:
         return "organization" not in (chain.type, entity.type) or not chain.has_given_type
     if chain.has_given_type:
         return False
+    if country_of(" ".join(core_words(chain.name))):
+        return True  # a government or a team goes by its country's name
     return chain.type_confidence < SURE_TYPE or (chain.type == "place") == (entity.type == "place")
 
 

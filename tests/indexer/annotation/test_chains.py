@@ -84,3 +84,14 @@ def test_annotations_do_not_depend_on_the_batch():
 
     documents = msgspec.convert(NAMESAKES, list[Document])
     assert annotate(documents) == [annotate([one])[0] for one in documents]
+
+
+def test_a_surname_returns_to_the_subject_after_a_passing_relative():
+    text = "Ana Ruiz paints. She wed Pedro Ruiz. It rained. Years went by. Then Ruiz painted again."
+    assert chains(text, "Ana Ruiz", "Pedro Ruiz", "Ruiz") == [["Ana Ruiz", "Ruiz"], ["Pedro Ruiz"]]
+
+
+@pytest.mark.parametrize("text", ["Jackson, MS Sam Lee spoke.", "Title: Mrs\nSam Lee spoke."])
+def test_a_word_that_is_no_title_of_the_name_gives_no_gender(text):
+    [record] = annotate([document(text, "Sam Lee")])
+    assert record.chains[0].gender == ""
