@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.resolver import studies
 from benchmarks.resolver.contexts import context_study
-from benchmarks.resolver.sets import SETS, LabelledSet
+from benchmarks.resolver.sets import load_sets
 from training.corpus import DATA
 
 STUDIES = {
@@ -14,22 +14,25 @@ STUDIES = {
     "growth": studies.growth,
     "calibration": studies.calibration,
 }
+# These annotate the documents in their own way.
+FROM_DATA = {"filters": studies.filters, "contexts": context_study}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join([*STUDIES, "contexts"]))
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join([*STUDIES, *FROM_DATA]))
     parser.add_argument("--data", type=Path, default=DATA)
     arguments = parser.parse_args()
-    parts = arguments.parts or [*STUDIES, "contexts"]
-    if unknown := set(parts) - {*STUDIES, "contexts"}:
+    parts = arguments.parts or [*STUDIES, *FROM_DATA]
+    if unknown := set(parts) - {*STUDIES, *FROM_DATA}:
         parser.error(f"no such part: {', '.join(unknown)}")
     if chosen := [STUDIES[part] for part in parts if part in STUDIES]:
-        sets = {name: LabelledSet.load(arguments.data / "eval" / name) for name in SETS}
+        sets = load_sets(arguments.data)
         for study in chosen:
             study(sets)
-    if "contexts" in parts:
-        context_study(arguments.data)
+    for part in parts:
+        if part in FROM_DATA:
+            FROM_DATA[part](arguments.data)
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ CONTEXTS = ("sentence", "window", "document", *get_args(Filter))
 CLASSIFIERS: dict[str, Any] = {
     "naive Bayes": MultinomialNB(),
     "decision tree": DecisionTreeClassifier(random_state=0),
-    "SVM": LinearSVC(random_state=0),
+    "SVM": LinearSVC(random_state=0, max_iter=100_000),
 }
 PAIRS, FOLDS = 10, 5
 

@@ -72,3 +72,7 @@ class LabelledSet:
 
     def evaluate(self, records: list[Record]) -> Evaluation:
         return evaluate_records({record.id: record for record in records}, self.labels)
+
+
+def load_sets(data: Path) -> dict[str, LabelledSet]:
+    return {name: LabelledSet.load(data / "eval" / name) for name in SETS}

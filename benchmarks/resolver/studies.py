@@ -6,14 +6,19 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
+from pathlib import Path
 from statistics import fmean
+from typing import get_args
+from unittest.mock import patch
 
 import numpy as np
 from msgspec.structs import replace
 
-from benchmarks.resolver.sets import LabelledSet
+from benchmarks.resolver.sets import SETS, LabelledSet, load_sets
 from benchmarks.tables import print_table
 from namesakes.evaluation.gold import chain_named
+from namesakes.indexer.annotation import annotator
+from namesakes.indexer.annotation.references import Filter, r_context
 from namesakes.indexer.clues import TERM_BITS, Kind, pack, unpack
 from namesakes.indexer.resolution.resolver import Resolution
 from namesakes.indexer.resolution.scorer import Scorer, load_scorer
@@ -23,10 +28,12 @@ from namesakes.text.folding import name_key
 
 Sets = dict[str, LabelledSet]
 GRID = {
-    "bias": (-2.5, -2.2, -1.9, -1.6, -1.3),
-    "rare_surname": (0.7, 1.0, 1.3),
+    "bias": (-2.25, -1.95, -1.65),
+    "rare_surname": (0.7, 1.3),
     "rare_given": (0.0, 0.4),
-    "site": (1.5, 3.0),
+    "dominance": (0.0, 0.5, 1.0),
+    "few_documents": (0.0, 0.55),
+    "ceiling": (0.6, 9.0),
 }
 FOLDS = 5
 ABLATIONS = {
@@ -99,9 +106,24 @@ def ablation(sets: Sets) -> None:
             sets,
             lambda s: s.resolved(_with(rare_surname=0, rare_given=0)),
         )
+        yield _row(
+            "without how many documents it has",
+            sets,
+            lambda s: s.resolved(_with(dominance=0, few_documents=0)),
+        )
         yield _row("Versloot's final rule", sets, versloot)
 
     print_table(["B-cubed F", *sets], rows())
+
+
+def filters(data: Path) -> None:
+    """The resolver under each of the four r-context filters."""
+
+    def row(kept: Filter) -> list[object]:
+        with patch.object(annotator, "r_context", partial(r_context, kept=kept)):
+            return _row(kept, load_sets(data), _without([]))
+
+    print_table(["B-cubed F", *SETS], map(row, get_args(Filter)))
 
 
 def in_batches(labelled: LabelledSet, batches: int) -> list[Record]:

@@ -28,14 +28,15 @@ def describe(tagged: Tagged, chains: list[Draft]) -> None:
     }
     for chain in chains:
         best = 0.0
-        for each in chain.occurrences[: _MAX_MENTIONS if chain.person else 2]:
+        for number, each in enumerate(chain.occurrences[: _MAX_MENTIONS if chain.person else 2]):
             if each.first >= each.last:
                 continue
             found = [_following(tagged, each, people, bool(chain.person))]
             if chain.person:
                 found.append(_preceding(tagged, each, people))
             for first, last, sureness in filter(None, found):
-                worth = sureness + min(last - first, 5)
+                # A text says who someone is on introducing them, and later only what they did.
+                worth = sureness + min(last - first, 5) + 2.5 * (number < 2)
                 if worth > best:
                     best = worth
                     span = tagged.text[tagged.starts[first] : tagged.ends[last - 1]]
