@@ -63,7 +63,7 @@ class Plan(Struct):
         if self.request.query.strip() and not (self.names or self.words or self.excluded):
             return NOTHING
         # How often a document names someone says how much it is about them.
-        prefer = [Text(term.text) for name in self.names if name.selected for term in name.terms]
+        prefer = [name.last_word for name in self.names if name.selected]
         if not self.names and not self.words:
             prefer = [Text(entity.name.rpartition(" ")[2]) for entity in self.selections]
         return self._with_the_rest(meanings, prefer)
@@ -99,10 +99,9 @@ class Plan(Struct):
         for name in () if self.request.unassigned else self.names:
             if name.documents >= _VERY_COMMON and self._is_expanded(name):
                 by_id, by_key = name.recognised
-                last_word = Text(name.key.split()[-1])
                 both = replace(by_key, weight=by_key.weight + by_id.weight)
                 others = (AllOf((one,), without=(by_key,)) for one in (name.plain, by_id))
-                tiers = AllOf((both,), prefer=(last_word,)), AnyOf(tuple(others))
+                tiers = AllOf((both,), prefer=(name.last_word,)), AnyOf(tuple(others))
                 return tuple(self.meaning(name, tier) for tier in tiers)
         return (self.query,)
 
@@ -175,6 +174,6 @@ def _lacking(stop_word: Term) -> Query:
 def _stray(name: Spot) -> Query:
     # Ruling out the key first, in each branch, leaves few documents in which to check word order.
     by_id, by_key = name.recognised
-    unrecognised = AllOf((Text(name.key.split()[-1]),), without=(by_key,))
+    unrecognised = AllOf((name.last_word,), without=(by_key,))
     written = AnyOf(tuple(AllOf((unrecognised, form)) for form in name.written))
     return AllOf((written,), without=(by_id, Mentions(stored_ids(name.selected))))

@@ -49,6 +49,11 @@ class Spot(Struct):
         return self.total + sum(entity.documents - 1 for entity in self.entities)
 
     @property
+    def last_word(self) -> Text:
+        """Of a person's name, the surname."""
+        return Text(self.key.split()[-1])
+
+    @property
     def plain(self) -> AllOf:
         """Matches where its words occur, together or not."""
         return AllOf(tuple(Text(term.text) for term in self.terms))
@@ -68,7 +73,10 @@ class Spot(Struct):
     def written(self) -> list[Text]:
         """One of these matches where the name stands in a text, be it recognised or not."""
         *first, last = self.key.split()
-        return [Text(self.key, slop=1), Text(" ".join([last, *first]))] if first else [Text(last)]
+        if len(first) > 1:
+            return [Text(self.key, slop=1), Text(" ".join([last, *first]))]
+        # A phrase of its own for "smith john" would be looked for in all of John Smith's documents.
+        return [Text(self.key, slop=2 if first else 0)]
 
 
 class _Cover(Struct):

@@ -16,7 +16,7 @@ class Text(Struct, frozen=True):
     """
 
     text: str
-    slop: int = 0  # how many other words may stand in between
+    slop: int = 0  # how many other words may stand in between; two also let a pair swap places
 
 
 class Mentions(Struct, frozen=True):

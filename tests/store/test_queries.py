@@ -115,3 +115,15 @@ def test_pages_of_tied_scores_neither_overlap_nor_skip(store):
     seen = [id for page in pages for id in page.scores]
     assert len(seen) == len(set(seen)) == 270
     assert {page.total for page in pages} == {270}
+
+
+def test_a_slop_of_two_lets_a_pair_swap_places(store):
+    commit(store, record("a", "Ruiz, Ana"), record("b", "Ruiz met Ana"), record("c", "Ana Ruiz"))
+    assert sorted(found(store, Text("ana ruiz", slop=2))) == ["a", "c"]
+
+
+def test_a_long_phrase_must_match_to_its_end(store):
+    opening = "one two " * 10
+    commit(store, record("a", opening + "three four"), record("b", opening + "four three"))
+    assert found(store, Text(opening + "three four")) == ["a"]
+    assert found(store, Text("two " + opening)) == []

@@ -4,7 +4,6 @@ import sqlite3
 import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -65,7 +64,6 @@ def encode_record(record: Record) -> bytes:
         return msgspec.json.encode(record)
 
 
-@cache
 def record_decoder(shape: type[T]) -> Callable[[bytes], T]:
     packed, written = msgspec.msgpack.Decoder(shape).decode, msgspec.json.Decoder(shape).decode
     return lambda body: written(body) if body[:1] == b"{" else packed(body)

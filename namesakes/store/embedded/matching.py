@@ -1,6 +1,7 @@
 """Answering queries from the search index."""
 
 from collections.abc import Collection
+from typing import Any, cast
 
 import tantivy
 
@@ -42,15 +43,15 @@ class Matcher:
                 translate(query, searcher), size, True, field, first, direction
             )
             hits = result.hits
-            numbers = searcher.fast_field_values("n", [address for _, address in hits])
-            places, tie = [], 0
+            numbers = _numbers(searcher, hits)
+            places, tie, last = [], 0, None
             for at, (key, _) in enumerate(hits):
-                if at % _STRETCH == 0 or key != hits[at - 1][0]:
-                    tie = at
+                if key != last or at % _STRETCH == 0:
+                    tie, last = at, key
                 places.append((tie, numbers[at], at))
-            page = [hits[at] for *_, at in sorted(places)[offset - first :][:limit]]
-            ids = self._ids(searcher, [address for _, address in page])
-            scores = [0.0 if field else key for key, _ in page]
+            page = sorted(places)[offset - first :][:limit]
+            ids = self._ids(searcher, {n: hits[at][1] for _, n, at in page})
+            scores = [0.0] * len(ids) if field else [hits[at][0] for _, _, at in page]
             return Matches(_count(result), dict(zip(ids, scores, strict=True)))
 
         return self._reader.run(search)
@@ -95,27 +96,30 @@ class Matcher:
             found = searcher.search(
                 translate(query, searcher), wanted, False, field, 0, tantivy.Order.Asc
             )
-            return sorted(self._ids(searcher, [address for _, address in found.hits]))
+            hits = found.hits
+            rows = zip(_numbers(searcher, hits), hits, strict=True)
+            return sorted(self._ids(searcher, {n: address for n, (_, address) in rows}))
 
         return self._reader.run(search)
 
-    def _ids(self, searcher: tantivy.Searcher, addresses: list[tantivy.DocAddress]) -> list[str]:
-        numbers = searcher.fast_field_values("n", addresses)
+    def _ids(self, searcher: tantivy.Searcher, rows: dict[int, tantivy.DocAddress]) -> list[str]:
         with self._database.connection() as db:
-            ids = dict(among(db, _IDS, numbers))
+            ids = dict(among(db, _IDS, rows))
         # Tantivy's own copy is slower to read. It serves for a row that was replaced just now.
-        return [
-            ids[n] if n in ids else searcher.doc(address)["id"][0]
-            for n, address in zip(numbers, addresses, strict=True)
-        ]
+        return [ids[n] if n in ids else searcher.doc(at)["id"][0] for n, at in rows.items()]
 
     def close(self) -> None:
         self._reader.close()
 
 
+def _numbers(searcher: tantivy.Searcher, hits: list[tuple[Any, tantivy.DocAddress]]) -> list[int]:
+    return cast(list[int], searcher.fast_field_values("n", [address for _, address in hits]))
+
+
 def _count_matches(searcher: tantivy.Searcher, query: Query) -> int:
-    # Ordered by a field, Tantivy computes no scores.
-    return _count(searcher.search(translate(query, searcher), 1, True, "n", 0, tantivy.Order.Asc))
+    # Unlike a search, an aggregation neither scores nor ranks.
+    counted = searcher.aggregate(translate(query, searcher), {"n": {"value_count": {"field": "n"}}})
+    return int(counted["n"]["value"])
 
 
 def _count(result: tantivy.SearchResult) -> int:

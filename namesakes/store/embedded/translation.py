@@ -11,6 +11,7 @@ from namesakes.store.embedded.schema import VALUE_MARK, facet_field, schema
 from namesakes.store.query import AllOf, AnyOf, Dated, Facet, Mentions, Query, Text
 
 _FEW_VALUES = 4
+_LONG_PHRASE = 12  # words
 _SELECTIVE = 0.1  # of all documents
 
 
@@ -24,7 +25,8 @@ def translate(
     """
     match query:
         case Text():
-            return _any([_words(tokens, query.slop) for tokens in _readings(query, searcher)])
+            forms = _readings(query, searcher)
+            return _any([_words(tokens, query.slop, searcher) for tokens in forms])
         case Mentions() | Facet():
             return tantivy.Query.const_score_query(_values(query), query.weight)
         case Dated():
@@ -84,11 +86,16 @@ def _readings(text: Text, searcher: tantivy.Searcher) -> list[list[str]]:
     ]
 
 
-def _words(tokens: list[str], slop: int) -> tantivy.Query:
+def _words(tokens: list[str], slop: int, searcher: tantivy.Searcher) -> tantivy.Query:
     if len(tokens) == 1:
         return tantivy.Query.term_query(schema(), "text", tokens[0], "freq")
     if len(set(tokens)) < len(tokens):
         slop = 0  # with any, Tantivy lets one word stand for both of a pair
+    # Tantivy checks each word's place in every document that has them all: slow for "a a a …".
+    if len(tokens) > _LONG_PHRASE:
+        opening = _words(tokens[:_LONG_PHRASE], slop, searcher)
+        if not searcher.search(opening, 1, False).hits:
+            return tantivy.Query.empty_query()
     return tantivy.Query.phrase_query(schema(), "text", list(tokens), slop)
 
 
