@@ -1,6 +1,7 @@
 import pytest
 
 import namesakes
+from namesakes.indexer.resolution import snapshots
 from tests.samples import CYCLIST, DENTIST, NAMESAKES, entities_of, marked
 
 EDITED = [one | {"text": f"Updated today. {one['text']}"} for one in NAMESAKES]
@@ -137,3 +138,17 @@ def test_a_mistaken_correction_names_its_cause_and_changes_nothing(ruiz_index, i
     with pytest.raises(namesakes.NotFound, match="nothing to undo"):
         ruiz_index.undo()
     assert entities_of(ruiz_index) == ids
+
+
+@pytest.mark.parametrize("grown", [False, True])
+def test_a_large_merge_is_undone_whether_or_not_it_has_grown(ruiz_index, monkeypatch, grown):
+    monkeypatch.setattr(snapshots, "LARGE", 1)
+    ids = entities_of(ruiz_index)
+    number = ruiz_index.merge(ids["dentist-1"], ids["cyclist-1"]).number
+    if grown:
+        ruiz_index.add(DENTIST[0] | {"id": "copy"})
+    assert (snapshots.restored(ruiz_index.store, number) is None) == grown
+    ruiz_index.undo()
+    counts = {one.id: one.documents for one in ruiz_index.search("ana ruiz").entities}
+    assert counts == {ids["dentist-1"]: 2 + grown, ids["cyclist-1"]: 2}
+    assert ruiz_index.search(entity=ids["cyclist-1"]).total == 2

@@ -9,6 +9,7 @@ import msgspec
 from namesakes.errors import BadRequest, NotFound
 from namesakes.indexer.resolution.resolver import Resolution
 from namesakes.indexer.resolution.rules import Rules, active, anchor_on, locate
+from namesakes.indexer.resolution.snapshots import keep_snapshot, restored
 from namesakes.records import Anchor, Chain, Entity, Judgement, Record, Span
 from namesakes.store.protocol import Change, Store
 from namesakes.store.query import Mentions, Text
@@ -47,7 +48,9 @@ class Corrector:
         for source in sources:
             self._ledger.redirect(source, target)
         target.documents = self._store.count(Mentions((target.id, *target.members)))
-        return self._finish()
+        change = self._finish()
+        keep_snapshot(self._store, change)
+        return change
 
     def move(self, document: str, origin: str, destination: str | None, at: int | None) -> Change:
         record, source = self._record(document), self.entity(origin)
@@ -142,6 +145,9 @@ class Corrector:
         return self._finish()
 
     def _unmerge(self, merge: Judgement) -> Change:
+        if change := restored(self._store, merge.number):
+            change.judgements = self._log[-1:]
+            return change
         pointers = [one for id in merge.entities[:-1] if (one := self._ledger.stored(id))]
         ids = [id for pointer in pointers for id in (pointer.id, *pointer.members)]
         records = self._withdrawn(self._store.records(self._store.ids_mentioning(ids)).values())
