@@ -12,9 +12,11 @@ MOST_TOKENS = 14
 MOST_CHARACTERS = 120
 _PERSON = ENTITY_TYPES.index("person")
 # How much likelier a lone word is a person when it is the surname of someone in the text.
-_SURNAME_ODDS = 12
+_SURNAME_ODDS = 20
 # Only a sure full name of a person counts without any capital.
 _SURE = 0.85
+# A word after a full name becomes its surname, so it has to be this likely.
+_SURE_SURNAME = 2 / 3
 _NEVER_FIRST = frozenset({"the", "The", "THE", "of", "and"})
 _NEVER_LAST = _NEVER_FIRST | {"'s", "’s", "'S", "’S", "for", "van", "de"}
 
@@ -28,6 +30,7 @@ class Guess:
     last: int
     confidence: float
     types: list[float]  # a probability for each of ENTITY_TYPES
+    end_confidence: float  # in its last token alone
 
 
 def trim(tokens: Tokens, first: int, last: int) -> tuple[int, int] | None:
@@ -57,6 +60,8 @@ def settle(tokens: Tokens, guesses: list[Guess], doubtful: Iterable[int]) -> lis
     spelled: list[tuple[Guess, Spelling]] = []
     votes: dict[Spelling, list[float]] = {}
     for guess in guesses:
+        if guess.end_confidence < _SURE_SURNAME and _outruns_full_name(words, guess):
+            guess.last -= 1
         span = trim(tokens, guess.first, guess.last)
         if not span:
             continue
@@ -79,6 +84,13 @@ def settle(tokens: Tokens, guesses: list[Guess], doubtful: Iterable[int]) -> lis
     if firsts:
         names = _with_repeats(tokens, names, types, firsts)
     return _join_inverted(tokens, names, types)
+
+
+def _outruns_full_name(words: list[str], guess: Guess) -> bool:
+    if guess.last - guess.first < 3 or guess.types[_PERSON] < 0.5:
+        return False
+    before = words[guess.last - 2]
+    return len(before) > 3 and before[0].isupper()  # no initial, particle or hyphen
 
 
 def _elect(votes: dict[Spelling, list[float]]) -> Types:

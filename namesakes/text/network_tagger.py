@@ -100,6 +100,7 @@ class _Reading:
         self._sizes = sizes.tolist()
         self._confidences = (1 - np.add.reduceat(outside[members], heads) / sizes).tolist()
         self._types = types.T.tolist()
+        self._end_confidences = (1 - outside[members[heads + sizes - 1]]).tolist()
 
     def guesses(self, first: int, last: int) -> list[Guess]:
         return [
@@ -108,6 +109,7 @@ class _Reading:
                 start + self._sizes[at],
                 self._confidences[at],
                 self._types[at],
+                self._end_confidences[at],
             )
             for at in range(bisect_left(self._firsts, first), bisect_left(self._firsts, last))
         ]

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from namesakes.text import name_spans, network, sentences
 from namesakes.text.tagging import MODELS, load_tagger
+from namesakes.text.tokens import tokenize
 
 
 def tag(text, lang="en"):
@@ -53,6 +54,31 @@ def test_types():
 )
 def test_a_person_however_written(text, person):
     assert names(text) == [(person, "person")]
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "{} Discography",
+        "{} Concert Tickets",
+        "{} Marriage License",
+        "{}'s Home Page",
+        "Photographer {}",
+        "By {} | Staff Writer",
+        "{} (II)",
+    ],
+)
+@pytest.mark.parametrize("person", ["Ana Ruiz", "Tom Baker", "Mei Ling Okafor"])
+def test_a_name_in_a_title_stops_at_common_words(title, person):
+    assert names(title.format(person))[0] == (person, "person")
+
+
+def test_confidence_counts_doubt_about_the_type():
+    def confidence(*types):
+        guess = name_spans.Guess(0, 1, 1.0, list(types), 1.0)
+        return name_spans.settle(tokenize("Lincoln", "en"), [guess], [])[0].confidence
+
+    assert (confidence(0, 0, 1, 0, 0), confidence(0.3, 0.1, 0.6, 0, 0)) == (1, 0.6)
 
 
 def test_lines_and_cells_part_names():
@@ -104,6 +130,11 @@ def test_dutch():
 def test_a_language_without_a_model():
     tagged = tag("Η Άννα μένει εδώ.\n\nΕίναι γιατρός.", "el")
     assert (tagged.lang, set(tagged.pos), tagged.sentences) == ("el", {"X"}, [0, 5, 8])
+
+
+def test_full_names_are_found_in_a_language_without_a_model():
+    text = "Eine Umfassende Renovierung plant Herbert Diess in Wolfsburg."
+    assert names(text, "de") == [("Herbert Diess", "person")]
 
 
 PIECES = [

@@ -17,7 +17,7 @@ from training.tagger.phrases import Phrases
 from training.tagger.student import Student
 from training.tagger.teachers import SOURCES, labelled, split
 
-_TOKENS = {"en": 60_000_000, "nl": 30_000_000}
+_TOKENS = {"en": 48_000_000, "nl": 30_000_000}
 
 
 def _passages(lang: str, data: Path, cache: Path) -> list[Passage]:

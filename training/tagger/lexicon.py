@@ -86,7 +86,7 @@ def build_lexicon(lang: str, data: Path) -> Lexicon:
         counts[at, :3] = [1e6 / (form[0] + 100) if form else 0 for form in known]
         # Less one, or a name used for training would vouch for itself.
         counts[at, 3:] = [max(tally[word] - 1, 0) for tally in tallies]
-    return Lexicon(keys, vectors, vector_rows, np.log1p(counts) / np.float32(2))
+    return Lexicon(keys, vectors, vector_rows, (np.log1p(counts) / 2).astype(np.float32))
 
 
 def _count_cases(data: Path) -> tuple[Counter[str], Counter[str]]:

@@ -18,14 +18,11 @@ SOURCES = {
         "news-wikinews": 110_000,
         "news-bbc": 380_000,
         "coref-gum": 90_000,
-        "coref-gap": 130_000,
-        "biographies": 260_000,
-        "wiki-anchors-2017": 130_000,
-        "wiki-anchors-2008": 80_000,
-        "reviews-cameras": 110_000,
-        "reviews-electronics": 70_000,
-        "reviews-hotels": 80_000,
-        "reviews-apps": 70_000,
+        "reviews-cameras": 80_000,
+        "reviews-electronics": 50_000,
+        "reviews-hotels": 50_000,
+        "reviews-apps": 50_000,
+        "biographies": 130_000,
     },
     "nl": {
         "wiki-sentences-nl": 500_000,
@@ -75,7 +72,7 @@ def _paragraphs(path: Path, words: int) -> Iterator[str]:
     random.Random(0).shuffle(rows)
     for row in rows:
         lines = row["text"].splitlines()
-        if path.name.startswith(("biographies", "wiki-anchors")):
+        if path.name.startswith("biographies"):
             lines = lines[:3]  # many subjects teach more than a few long articles
         elif "openboek" in path.name:
             lines = lines[:250]
