@@ -51,6 +51,7 @@ def stores(corpora: Corpora, scratch: Path) -> None:
         "News": corpora.news(),
         "Long articles": corpora.articles(),
         "Short reviews": corpora.reviews(),
+        "Short documents": corpora.short(30_000),
         "Raw WARC": corpora.crawl(),
     }
     rows = []

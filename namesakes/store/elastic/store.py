@@ -130,7 +130,9 @@ class ElasticStore(Matcher):
         return {one.id: one for one in map(_entity, self._items.get("entity", ids))}
 
     def redirects(self, ids: Collection[str]) -> dict[str, str]:
-        return {id: one.redirect for id, one in self.entities(ids).items() if one.redirect}
+        hits = self._items.get("entity", ids, {"_source": ["id", "redirect"]})
+        sources = (hit["_source"] for hit in hits)
+        return {one["id"]: one["redirect"] for one in sources if "redirect" in one}
 
     def scan_entities(self) -> Iterator[Entity]:
         return map(_entity, self._items.walk(every("entity"), _PAGE))

@@ -3,9 +3,10 @@
 Each write carries a version drawn from the lease, so one that arrives late undoes no later one.
 """
 
-import heapq
 import time
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from namesakes.records import Record
@@ -25,6 +26,7 @@ _LARGEST_ITEM = 48_000_000  # bytes; OpenSearch parses no string of over 50 mill
 _GROWTH = 8  # an item is at most so many times as large as its packed record
 _RESOLVED_CHAIN = 400  # bytes that resolving may add to a chain
 _ENVELOPE = 2000  # bytes around an item
+_KEPT = "nothing of this change was written"
 
 
 class Held(NamedTuple):
@@ -39,12 +41,14 @@ class ElasticWriter:
         self._version = 0
         self._held_bytes, self._held_since = 0, 0.0
         self._written: set[str] = set()  # the IDs that are pending on the server
+        self._queue: deque[str] = deque()  # the pending IDs in order, sorted when first needed
         self._is_clean = False
 
     def recover(self) -> None:
         """Finish what an earlier commit left."""
         self._items.client.refresh()
         self._written = set(self._items.ids(every("pending")))
+        self._queue.clear()
         for ids, change in intent.leftovers(self._items):
             self._version = self._lease.renew()
             self._apply(self._writes(change or Change()), change or Change(), ids)
@@ -53,6 +57,7 @@ class ElasticWriter:
     def stage(self, records: Sequence[Record]) -> dict[str, str]:
         if not self._held:
             self._held_bytes, self._held_since = 0, time.monotonic()
+        self._queue.clear()
         refused = {}
         for record in records:
             packed = encode_record(record)
@@ -66,11 +71,17 @@ class ElasticWriter:
         return refused
 
     def pending(self, limit: int) -> Iterator[Record]:
-        for batch in batches(heapq.nsmallest(limit, self._written | self._held.keys()), 250):
+        queue = self._queue = self._queue or deque(sorted(self._written | self._held.keys()))
+        while queue and not self._is_pending(queue[0]):
+            queue.popleft()
+        for batch in batches(list(islice(filter(self._is_pending, queue), limit)), 250):
             hits = self._items.get("pending", [id for id in batch if id not in self._held])
             records = [decode_record(layout.unpacked(hit)) for hit in hits]
             records += [decode_record(self._held[id].packed) for id in batch if id in self._held]
             yield from sorted(records, key=lambda record: record.id)
+
+    def _is_pending(self, id: str) -> bool:
+        return id in self._written or id in self._held
 
     def count_pending(self) -> int:
         return len(self._written | self._held.keys())
@@ -115,8 +126,8 @@ class ElasticWriter:
         self._items.client.refresh()
 
     def _obstacle(self, record: Record, size: int) -> str:
-        if len(record.id.encode()) > layout.LONGEST_ID:
-            return f"its ID is longer than the server's limit of {layout.LONGEST_ID:,} bytes"
+        if cause := _overlong(record.id, layout.stamped(layout.stamp_of(record))):
+            return cause
         spare = _RESOLVED_CHAIN * len(record.chains) + _ENVELOPE
         if (most := _GROWTH * size + spare) < _LARGEST_ITEM and self._bulk.surely_takes(most):
             return ""
@@ -165,6 +176,8 @@ class ElasticWriter:
             self._held.pop(id, None)
 
     def _put(self, kind: Kind, id: str, source: Json) -> Write:
+        if cause := _overlong(id, source):  # once noted, it would stop every later writer
+            raise refusal(self._items.client.address, [Failure(f"{kind} {id}", 400, cause)], _KEPT)
         source = {"kind": kind, "id": id, **source}
         return Write.of(f"{kind} {id}", "index", self._target(kind, id), source)
 
@@ -183,6 +196,13 @@ class ElasticWriter:
         self._lease.renew()  # if it is lost, that is the cause
         sequel = "once it will, the same command finishes the job"
         return refusal(self._items.client.address, failures, sequel)
+
+
+def _overlong(id: str, source: Json) -> str:
+    for what, term in (("ID", id), ("source's name", source.get("stamp", ""))):
+        if len(term.encode()) > layout.LONGEST_ID:
+            return f"its {what} is longer than the server's limit of {layout.LONGEST_ID:,} bytes"
+    return ""
 
 
 def _too_large(size: int) -> str:

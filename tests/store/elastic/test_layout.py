@@ -5,11 +5,12 @@ from contextlib import closing
 import pytest
 
 import namesakes
+from namesakes.errors import NamesakesError
 from namesakes.store import analysis, open_store
 from namesakes.store.query import Text
 from tests.opensearch import call
 from tests.samples import NAMESAKES, entities_of
-from tests.store.samples import commit, found, record
+from tests.store.samples import commit, entity, found, record
 
 
 @pytest.fixture
@@ -43,6 +44,14 @@ def test_an_id_past_the_servers_limit_is_reported(index):
     summary = index.add([{"id": "x" * 40_000, "text": "long"}, {"id": "y", "text": "short"}])
     assert (summary.added, len(summary.problems)) == (1, 1)
     assert "longer than the server's limit" in summary.problems[0].cause
+
+
+def test_a_change_that_can_never_be_applied_stops_no_later_writer(elastic_location):
+    with closing(open_store(elastic_location, create=True)) as store:
+        with pytest.raises(NamesakesError, match="longer than the server's limit"):
+            commit(store, record("a"), entities=[entity("x" * 40_000)])
+        commit(store, record("b"))
+        assert found(store, Text("words")) == ["b"]
 
 
 @pytest.mark.parametrize("any_word", [False, True])
