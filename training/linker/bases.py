@@ -158,9 +158,9 @@ class Namesakes:
         vocabulary = load_vectors().vocabulary
         is_common = all(vocabulary.rows.get(word, 10**6) < 20_000 for word in folded_words(name))
         absence = (0.4 if is_common else 0.28) * size**-0.15 * (0.3 if style == "nothing" else 1)
-        if counted != "none":
-            # An encyclopedia holds most of those who are written about; a list of singers does not.
-            absence *= 0.25 if style == "opening" else 0.7
+        # An encyclopedia holds most of those who are written about; a list of singers does not.
+        if counted != "none" and style == "opening":
+            absence *= 0.25
         if chance.random() < absence:
             right = -1
         typed, surname_only = chance.random() < 0.7, " " not in name
@@ -270,7 +270,9 @@ class Encyclopedia:
                 *meant,
             )
         )
-        scale = chance.uniform(0.5, 3) / sum(expected[title] for title in titles)
+        # The more often editors have linked a name, the less one more use of it changes.
+        certainty = chance.uniform(0.5, 3) + min(self._targets[key].total(), 40) ** 0.5
+        scale = certainty / sum(expected[title] for title in titles)
         return {
             title: (chance.gammavariate(scale * expected[title] + (title in meant), 1) + 1e-3)
             * exp(chance.gauss(0, 0.5))

@@ -49,10 +49,12 @@ def read_material(data: Path) -> Material:
     chance, people = random.Random(0), read_biographies(data)
     encyclopedia = Encyclopedia(data, people)
     news, in_the_news = sources.news(data, encyclopedia.openings, encyclopedia.obscure, chance)
+    pages = [*sources.encyclopedia_pages(data, chance), *sources.shortened_news(news, chance)]
+    pages += [*sources.surnames(people, chance)][::2]
     return Material(
         encyclopedia,
         Namesakes(people, in_the_news),
-        annotated([*sources.encyclopedia_pages(data, chance), *sources.surnames(people, chance)]),
+        annotated(pages),
         sources.detected(sources.lives(people, chance)),
         news,
         sources.detected(sources.passing(people, chance)),
@@ -95,7 +97,8 @@ def _capture_cost(chain: Chain, tagged: Tagged) -> float:
         return 0.4
     if chain.description:
         return 2.0
-    return 1.0 if any(start == chain.mentions[0][0] for start, _ in chain.context) else 0.35
+    is_subject = any(start == chain.mentions[0][0] for start, _ in chain.context)
+    return min(len(chain.context), 2) if is_subject else 0.3
 
 
 def study(exercise: Exercise, kb: KnowledgeBase, typer: Network) -> Iterator[Lesson]:

@@ -16,7 +16,7 @@ from namesakes.text.bags import Array, ranges
 from namesakes.text.folding import folded_words
 from training.linker.lessons import Lesson, Material
 
-MEMBERS, HIDDEN, EPOCHS, BATCH = 4, (48, 24), 8, 256
+MEMBERS, HIDDEN, EPOCHS, BATCH = 6, (48, 24), 8, 256
 
 
 def fit_types(material: Material) -> list[Array]:

@@ -16,6 +16,7 @@ from training.corpus import read_rows
 from training.linker.corpus import Anchor, Page, read_pages
 from training.topics import HELD_OUT_FOLD
 
+_FIRST_WORD = re.compile(r"[A-Z][a-z]{3,}\b")
 _FULL_NAME = re.compile(r"\b[A-Z][a-z]+ [A-Z][a-z]+\b(?! [A-Z])")
 
 
@@ -48,7 +49,9 @@ def marked_pages(path: Path) -> Iterator[Page]:
         yield Page(row["id"], row["text"], anchors)
 
 
-def excerpts(page: Page, chance: random.Random, most: int) -> Iterator[Page]:
+def excerpts(
+    page: Page, chance: random.Random, most: int, shortening: float = 0.12
+) -> Iterator[Page]:
     """Stretches from one sentence to a page long, with their names and some other links.
 
     Some names are cut short, and some stretches are put in lower case.
@@ -62,9 +65,12 @@ def excerpts(page: Page, chance: random.Random, most: int) -> Iterator[Page]:
         for start, end, target in page.anchors:
             is_within = done <= start < end <= breaks[until]
             if is_within and (page.text[start].isupper() or chance.random() < 0.3):
-                if chance.random() < 0.04:  # as a tagger may, mark only the end of a name
+                # As a tagger may, mark only the end or the start of a name.
+                if (luck := chance.random()) < 0.04:
                     start = max(start, page.text.rfind(" ", start, end - 1) + 1)
-                name = _shortened(page.text[start:end], chance)
+                elif luck < 0.09 and (word := _FIRST_WORD.match(page.text, start, end)):
+                    end = word.end()
+                name = _shortened(page.text[start:end], shortening, chance)
                 text += page.text[done:start]
                 anchors.append(Anchor(len(text), len(text) + len(name), target))
                 text, done = text + name, end
@@ -76,12 +82,12 @@ def excerpts(page: Page, chance: random.Random, most: int) -> Iterator[Page]:
         at = until
 
 
-def _shortened(name: str, chance: random.Random) -> str:
+def _shortened(name: str, share: float, chance: random.Random) -> str:
     capitalised = [word for word in re.findall(r"\w+", name) if word[0].isupper()]
     luck = chance.random()
-    if len(capitalised) > 2 and luck < 0.08:
+    if len(capitalised) > 2 and luck < 0.4 * share:
         return "".join(word[0] for word in capitalised)
-    if len(capitalised) > 1 and luck > 0.8:
+    if len(capitalised) > 1 and luck > 1 - share:
         return chance.choice((capitalised[0], capitalised[-1]))
     return name
 
@@ -89,7 +95,7 @@ def _shortened(name: str, chance: random.Random) -> str:
 def encyclopedia_pages(data: Path, chance: random.Random) -> Iterator[Page]:
     for page in read_pages(data, "wiki-anchors-2008", "wiki-anchors-2017"):
         if page.is_for_ranker:
-            yield from excerpts(page, chance, 60)
+            yield from excerpts(page, chance, 80)
     for row in read_rows(data / "train" / "coref-gum.jsonl.gz"):
         anchors = []
         for each in sorted(row["mentions"], key=lambda mention: mention["start"]):
@@ -184,7 +190,7 @@ def news(
             naming = [sentence for sentence in sentences if _FULL_NAME.search(sentence)]
             chosen = chance.sample(naming, min(5, len(naming)))
             whole = [row["text"][:3000]] if chance.random() < 0.6 else []
-            pages += [Page("", text, []) for text in (*whole, *chosen)]
+            pages += [Page(row.get("category", ""), text, []) for text in (*whole, *chosen)]
     texts = annotated(pages, given=False)
     described = {
         chain.name: Biography(chain.name, chain.description, [chain.description], "")
@@ -192,10 +198,24 @@ def news(
         for chain in text.chains
         if chain.type == "person" and chain.description and chain.name not in titles
     }
-    for text in texts:
+    for page, text in zip(pages, texts, strict=True):
+        # In sport, a place as often stands for its team.
+        text.chains[:] = [c for c in text.chains if page.title != "sport" or c.type != "place"]
         for chain in text.chains:
             is_full = " " in chain.name and chain.name in described
             is_title = chain.name in titles and chain.name not in obscure
             if is_full or (is_title and (chain.type == "place" or " " in chain.name)):
                 text.meanings.update(dict.fromkeys(chain.mentions, chain.name))
     return texts, [*described.values()]
+
+
+def shortened_news(texts: Iterable[Text], chance: random.Random) -> Iterator[Page]:
+    """News that says "Manchester" or "United" where it had "Manchester United"."""
+    for tagged, chains, meanings in texts:
+        anchors = [
+            Anchor(*span, meanings[span])
+            for chain in chains
+            for span in chain.mentions[:1]
+            if chain.type != "person" and span in meanings and " " in tagged.text[slice(*span)]
+        ]
+        yield from excerpts(Page("", tagged.text, anchors), chance, 6, shortening=0.5)

@@ -16,6 +16,7 @@ from namesakes.text.topics import TopicModel, load_topics
 
 _NAME, _TEXT = 0, 9  # where their columns start in `Evidence.overlap`
 _PROPERTY_FEATURES = 20
+_USUAL_ENTROPY = 3.0  # of a kind's values, in nats
 
 
 class Evidence(NamedTuple):
@@ -164,6 +165,9 @@ class Reader:
         if not len(rows):
             return result
         chains, parts = scene.owners[rows], []
+        # Among three departments no ratio can be as high as among five hundred professions.
+        entropies = -np.add.reduceat(profiles.priors * np.log(profiles.priors), profiles.firsts)
+        scales = np.clip(_USUAL_ENTROPY / entropies, 1, 4)[profiles.kind_of]
         for view, owners, size in (
             (passages.context, chains, len(scene.chains)),
             (passages.wide, scene.stretch_of[chains], len(scene.stretches)),
@@ -175,7 +179,7 @@ class Reader:
             if (read := wanted[owners]).any():
                 bag, own = wanted.cumsum()[owners[read]] - 1, rows[read]
                 chances = profiles.probabilities(bags.only(wanted))
-                ratios = np.log(chances / profiles.priors + 1e-3)
+                ratios = np.log(chances / profiles.priors + 1e-3) * scales
                 values = ratios[bag[:, None, None], columns[own]]
                 best = np.where(columns[own] == NO_PROPERTY, -99, values).max(axis=2)
                 sureness = np.maximum.reduceat(chances, profiles.firsts, axis=1)[bag]

@@ -1,7 +1,7 @@
 """What the linker keeps of a knowledge-base entry, worked out once."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
 from math import log1p
@@ -15,7 +15,8 @@ from namesakes.kb import Entry, KnowledgeBase, link_number
 from namesakes.records import EntityType
 from namesakes.text.bags import UNKNOWN, Array
 from namesakes.text.folding import folded_words, name_key
-from namesakes.text.profiles import Profiles, property_key
+from namesakes.text.profiles import property_key
+from namesakes.text.topics import TopicModel, load_topics
 
 NO_PROPERTY = -1
 _VALUES_A_KIND = 3
@@ -28,6 +29,8 @@ _ABOUT_A_NAME = re.compile(
     r"\b(?:may|can|might|commonly|usually|often) (?:also )?(?:refers? to|stand for|mean)\b"
     r"|\bdisambiguation\b|(?:^|\bis an? )(?:[\w-]+ ){0,3}(?:surname|family name|given name)\b"
 )
+_LIFE_DATES = re.compile(r"[^()]{0,80}\([^()]*?(?:\bborn\b|\d{4} ?[–-] ?\w+ \w+,? \d{4}\))")
+_BRIEF = 4  # words
 _NOTHING = np.zeros(0, np.uint32)
 
 
@@ -35,6 +38,7 @@ class Digest(Struct, gc=False):
     id: str
     name: str
     type: EntityType | None
+    likely_type: EntityType | None  # as stated, or a person by the description
     description: str
     url: str | None
     is_entity: bool
@@ -50,15 +54,7 @@ class Digest(Struct, gc=False):
 
     def facts(self) -> list[float]:
         """Features that hold whatever the entry is called."""
-        return [
-            log1p(self.count),
-            log1p(len(self.in_links)),
-            log1p(len(self.out_links)),
-            self.type is not None,
-            self.name.endswith(")"),
-            "," in self.name,
-            self.name.partition(" (")[0].rpartition(" ")[2].islower(),
-        ]
+        return [log1p(len(self.in_links)), log1p(len(self.out_links)), self.type is not None]
 
 
 def _is_entity(entry: Entry) -> bool:
@@ -67,8 +63,13 @@ def _is_entity(entry: Entry) -> bool:
     )
 
 
-def _told(entry: Entry) -> str:
-    values = [value for values in entry.properties.values() for value in values]
+def _told(entry: Entry, profiled: Container[str]) -> str:
+    values = [
+        value
+        for kind, values in entry.properties.items()
+        for value in values
+        if not (profiled and property_key(kind, value) in profiled)
+    ]
     phrases = sorted(entry.keyphrases, key=lambda phrase: -entry.keyphrases[phrase])
     parts = (entry.description, *values[:12], entry.text[:500], *entry.categories, *phrases)
     return " ".join(parts)[:_MOST_CHARACTERS]
@@ -76,10 +77,13 @@ def _told(entry: Entry) -> str:
 
 class Digests:
     def __init__(
-        self, kb: KnowledgeBase, vectors: WordVectors, codes: WordCodes, profiles: Profiles
+        self, kb: KnowledgeBase, vectors: WordVectors, codes: WordCodes, topics: TopicModel
     ) -> None:
-        self._kb, self._vectors, self._codes, self._profiles = kb, vectors, codes, profiles
+        self._kb, self._vectors, self._codes, self._profiles = kb, vectors, codes, topics.profiles
+        # Users' own profiles know what their "Unit 7" does; English word vectors would only guess.
+        self._own_keys = () if topics.is_shipped else topics.profiles.columns
         self._known: dict[str, Digest] = {}
+        self._callings = {each.split()[-1] for each in load_topics().values("profession")}
         self._grid = lru_cache(20_000)(self._property_grid)
 
     def get(self, ids: Sequence[str]) -> dict[str, Digest]:
@@ -94,7 +98,7 @@ class Digests:
         in_links = self._kb.in_links(entry.id for entry in entries)
         texts, marks, digests = [], [], []
         for entry in entries:
-            keys, told = entry.name_keys() or [""], _told(entry)
+            keys, told = entry.name_keys() or [""], _told(entry, self._own_keys)
             own = keys[-1].split()
             qualifier = [word for word in keys[0].split() if word not in own]
             rest = qualifier + folded_words(told)[:_MOST_WORDS]
@@ -114,6 +118,7 @@ class Digests:
                     entry.id,
                     entry.name,
                     entry.type,
+                    entry.type or ("person" if self._is_a_life(entry, told, rest) else None),
                     entry.description,
                     entry.url,
                     _is_entity(entry),
@@ -131,6 +136,14 @@ class Digests:
         for digest, vector, words in zip(digests, *self._weigh(texts, marks), strict=True):
             digest.vector, digest.words = vector, words
             self._known[digest.id] = digest
+
+    def _is_a_life(self, entry: Entry, told: str, words: list[str]) -> bool:
+        """It gives life dates, or is little more than a calling: "Dutch singer"."""
+        return bool(
+            "profession" in entry.properties
+            or _LIFE_DATES.match(told)
+            or (0 < len(words) <= _BRIEF and words[-1] in self._callings and "by" not in words)
+        )
 
     def _weigh(
         self, texts: list[list[str]], marks: list[tuple[int, int]]

@@ -47,7 +47,7 @@ class Linker:
         self._topics = topics or load_topics()
         vectors = load_vectors()
         codes = WordCodes(vectors, self._topics)
-        self._digests = Digests(kb, vectors, codes, self._topics.profiles)
+        self._digests = Digests(kb, vectors, codes, self._topics)
         self._candidates = Candidates(kb, vectors, self._digests)
         self._spotter = Spotter(kb, vectors, lru_cache(50_000)(self._type_of))
         self.reader = Reader(vectors, codes, self._topics)
@@ -116,6 +116,8 @@ class Linker:
         if stated := self.kb.entries([entry_id])[entry_id].type:
             return stated
         digest = self._digests.get([entry_id])[entry_id]
+        if digest.likely_type:
+            return digest.likely_type
         guess = entry_types(self._networks["types"], unit(digest.vector[None])[0])
         return ENTITY_TYPES[int(guess.argmax())]
 

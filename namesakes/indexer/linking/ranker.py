@@ -14,6 +14,7 @@ from scipy.sparse import coo_array, csr_array
 from namesakes.indexer.linking.context import Evidence, Reader
 from namesakes.indexer.linking.graph import Edges, direct_links, relatedness
 from namesakes.indexer.linking.methods import Choice
+from namesakes.indexer.linking.regions import placed_rows
 from namesakes.indexer.linking.scene import Pairs, Scene
 from namesakes.indexer.linking.vectors import cosines, unit
 from namesakes.records import ENTITY_TYPES
@@ -21,6 +22,7 @@ from namesakes.text.bags import Array
 
 ROUNDS = 3
 _IN_LINK_SAMPLE = 300
+_PLACED = 4.0  # a logit set by hand: the training texts seldom abbreviate a region
 _TIE = 0.97
 _TYPES = {kind: row for row, kind in enumerate(ENTITY_TYPES)}
 _ONE_HOT = np.eye(len(ENTITY_TYPES) + 1, len(ENTITY_TYPES), dtype=np.float32)
@@ -67,7 +69,7 @@ def _chain_features(scene: Scene) -> Iterator[tuple[float, ...]]:
 
 
 def local_features(scene: Scene, evidence: Evidence, typer: Network) -> Array:
-    stated = _ONE_HOT[[_TYPES.get(digest.type or "", -1) for digest in scene.digests]]
+    stated = _ONE_HOT[[_TYPES.get(digest.likely_type or "", -1) for digest in scene.digests]]
     guessed = entry_types(typer, evidence.vectors[:, 0])
     types = stated + guessed * (1 - stated.sum(axis=1, keepdims=True))
     chains = np.array(list(_chain_features(scene)), np.float32)[scene.owners]
@@ -75,7 +77,7 @@ def local_features(scene: Scene, evidence: Evidence, typer: Network) -> Array:
     agreement = (tagged * types).sum(axis=1, keepdims=True)
     of_names = np.concatenate([each.features for each in scene.options])
     of_words = (evidence.meaning, evidence.overlap, evidence.properties)
-    parts = (of_names, *of_words, types, tagged, agreement, chains[:, 1:])
+    parts = (of_names, *of_words, tagged, agreement, chains[:, 1:])
     return np.concatenate(parts, axis=1, dtype=np.float32)
 
 
@@ -165,6 +167,8 @@ class Ranker:
             for network in self._rounds[1:]:
                 logits = run(network, np.hstack((features, company.features(logits))))
             logits = np.where(company.joined[scene.owners], logits, alone)
+        gains, placed = logits - alone, placed_rows(scene)
+        logits = logits + _PLACED * placed
         believed = chances(logits, scene.firsts, scene.owners)
         best = scene.best(logits)
         rivals = scene.totals((believed > _TIE * believed[best][scene.owners]).astype(int))
@@ -173,7 +177,8 @@ class Ranker:
         grounds = zip(
             scene.priors[best].tolist(),
             evidence.fit(best).tolist(),
-            (logits - alone)[best].tolist(),
+            gains[best].tolist(),
+            placed[best].tolist(),
             strict=True,
         )
         return [
@@ -184,7 +189,9 @@ class Ranker:
         ]
 
 
-def _reason(scene: Scene, row: int, prior: float, fit: list[bool], gain: float) -> str:
+def _reason(
+    scene: Scene, row: int, prior: float, fit: list[bool], gain: float, placed: bool
+) -> str:
     chain = scene.owners[row]
     count = scene.sizes[chain]
     if count == 1:
@@ -196,6 +203,8 @@ def _reason(scene: Scene, row: int, prior: float, fit: list[bool], gain: float) 
     matters = ("profession or field", "nationality", "wording", "subject")
     if fitting := [matter for matter, fits in zip(matters, fit, strict=True) if fits]:
         reasons.append(f"the context fits its {', '.join(fitting)}")
+    if placed:
+        reasons.append("the text names its region")
     if gain > 1:
         reasons.append("it goes with the other entries named here")
     return "; ".join(reasons)
