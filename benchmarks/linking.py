@@ -57,7 +57,8 @@ def read_set(
 ) -> tuple[list[tuple[Tagged, list[Chain]]], list[Question]]:
     documents = msgspec.convert([*read_rows(folder / "docs.jsonl.gz")], list[Document])
     gold = {row["doc"]: row for row in read_rows(folder / "gold.jsonl.gz")}
-    texts, asked = [], []
+    texts = []
+    asked: list[Question] = []
     found = find_chains(documents, tag_documents(documents), linker)
     for document, (tagged, chains, *_) in zip(documents, found, strict=True):
         texts.append((tagged, chains))

@@ -43,7 +43,8 @@ def _batches(items: Iterable[str], size: int) -> Iterator[list[str]]:
 
 def _entities_named(store: Store, keys: list[str]) -> set[str]:
     """Bill Okafor concerns William Okafor, and those known only as Okafor or B. Okafor."""
-    full, short = set(keys), set()
+    full = set(keys)
+    short: set[str] = set()
     for key in keys:
         given, _, rest = key.partition(" ")
         if rest:

@@ -116,7 +116,9 @@ def _alias(item: Any) -> Alias | None:
         alias = (
             Alias(_text(item, "aliases"))
             if is_plain
-            else msgspec.convert(item, Alias, strict=False)
+            else msgspec.convert(
+                {k: v for k, v in item.items() if v is not None}, Alias, strict=False
+            )
         )
     except msgspec.ValidationError as error:
         raise ValueError(f"in `aliases`: {error}") from None

@@ -17,11 +17,11 @@ from namesakes.kb.entry import Entry
 from namesakes.kb.rows import field_of, is_column, to_entry
 from namesakes.records import Problem
 from namesakes.text.tables import rows_of
+from namesakes.text.tables.encoding import encoding_of
 from namesakes.text.tables.streams import (
     File,
     Unreadable,
     allowance,
-    encoding_of,
     printable,
     suffix_of,
 )

@@ -18,7 +18,9 @@ _CACHED_TOKENS = 300_000
 def ranges(starts: Array, lengths: Array) -> Array:
     """`arange(start, start + length)` for each pair, joined."""
     ends = lengths.cumsum()
-    return np.arange(ends[-1] if len(ends) else 0) + (starts - ends + lengths).repeat(lengths)
+    joined: Array = (starts - ends + lengths).repeat(lengths)
+    joined += np.arange(len(joined))
+    return joined
 
 
 def distinct(values: Array) -> Array:

@@ -26,7 +26,7 @@ ROW = {
     "type": "Human",
     "description": "Dutch singer",
     "url": None,
-    "aliases": ["Ruiz", {"text": "AR"}],
+    "aliases": ["Ruiz", {"text": "AR", "count": None}],
     "links": [8],
     "properties": {"profession": ["singer", "actor"]},
 }

@@ -9,7 +9,7 @@ from pathlib import Path
 from namesakes.indexer.linking import kea
 from namesakes.indexer.linking.vectors import FOLDER
 from training.corpus import DATA
-from training.linker.lessons import exercises, kea_cases, read_material, study
+from training.linker.lessons import Lesson, exercises, kea_cases, read_material, study
 from training.linker.networks import fit_rounds, fit_types, save
 
 
@@ -20,7 +20,8 @@ def main() -> None:
     args = parser.parse_args()
     material = read_material(args.data)
     typer = fit_types(material)
-    lessons, cases = [], []
+    lessons: list[Lesson] = []
+    cases: list[kea.Case] = []
     for exercise in exercises(material):
         with exercise.knowledge() as kb:
             lessons += study(exercise, kb, typer)

@@ -19,7 +19,9 @@ from namesakes.text.tagged import Tagged
 from training.biographies import read_biographies
 from training.corpus import read_rows
 from training.linker import texts as sources
-from training.linker.bases import ABSENT, Encyclopedia, Exercise, Namesakes
+from training.linker.bases import ABSENT, Exercise
+from training.linker.encyclopedia import Encyclopedia
+from training.linker.people import Namesakes
 from training.linker.texts import Text, annotated
 
 

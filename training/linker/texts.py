@@ -83,7 +83,7 @@ def excerpts(
 
 
 def _shortened(name: str, share: float, chance: random.Random) -> str:
-    capitalised = [word for word in re.findall(r"\w+", name) if word[0].isupper()]
+    capitalised: list[str] = [word for word in re.findall(r"\w+", name) if word[0].isupper()]
     luck = chance.random()
     if len(capitalised) > 2 and luck < 0.4 * share:
         return "".join(word[0] for word in capitalised)
@@ -128,7 +128,7 @@ def lives(people: Sequence[Biography], chance: random.Random) -> Iterator[Page]:
         if found and len(rest) > 30:
             full, after = (
                 " ".join(name),
-                re.sub(called, lambda _, n=name[-1]: n, rest[found.end() :]),
+                re.sub(called, name[-1].replace("\\", ""), rest[found.end() :]),
             )
             anchor = Anchor(found.start(), found.start() + len(full), person.title)
             yield Page(person.title, rest[: found.start()] + full + after, [anchor])

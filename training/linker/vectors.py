@@ -57,7 +57,8 @@ def read_pairs(data: Path) -> list[list[Pair]]:
     """In groups whose members are hard to tell apart; a batch comes from one group."""
     chance = random.Random(0)
     openings = read_openings(data)
-    briefly, fully, leads, anchors = [], [], [], []
+    briefly, fully, leads = [], [], []
+    anchors: list[Pair] = []
     people = read_biographies(data)
     for person in people:
         if person.fold != HELD_OUT_FOLD and len(person.sentences) > 1 and person.description:
@@ -175,7 +176,8 @@ def tune(groups: list[list[Pair]], words: list[str], tokens: list[str], start: A
             total += loss.item() / 2 / len(part)
         print(f"epoch {epoch + 1}: loss {total / len(plan):.3f}", flush=True)
     with torch.no_grad():
-        return torch.cat([vectors(torch.arange(len(words))), slots.flatten(0, 1)]).numpy()
+        table: Array = torch.cat([vectors(torch.arange(len(words))), slots.flatten(0, 1)]).numpy()
+    return table
 
 
 def save(folder: Path, words: list[str], tokens: list[str], table: Array, ordinary: Array) -> None:

@@ -103,7 +103,7 @@ class Candidates:
                     found.setdefault(each, how).votes += 1
         if person and not (person.given or found):
             others = self._people(person, name)
-        probability = first and first.link_probability
+        probability = first.link_probability if first else None
         return _Search(name, person, others | found, len(spellings), probability)
 
     def _people(self, person: PersonName, name: str) -> dict[str, Found]:

@@ -33,6 +33,11 @@ class Evidence(NamedTuple):
         total: Array = np.expm1(self.overlap[:, [_NAME + 7, _TEXT + 7]]).sum(axis=1)
         return total
 
+    @property
+    def told(self) -> Array:
+        """How far the r-context moves the profiles, in nats; 0 for an entry without properties."""
+        return self.properties[:, 4]
+
     def fit(self, rows: Array) -> Array:
         """Whether the context clearly backs the other properties, nationality, words, subject."""
         measures = (self.properties[:, :2], self.overlap[:, _TEXT + 1], self.meaning[:, 0])

@@ -30,6 +30,10 @@ _ABOUT_A_NAME = re.compile(
     r"|\bdisambiguation\b|(?:^|\bis an? )(?:[\w-]+ ){0,3}(?:surname|family name|given name)\b"
 )
 _LIFE_DATES = re.compile(r"[^()]{0,80}\([^()]*?(?:\bborn\b|\d{4} ?[–-] ?\w+ \w+,? \d{4}\))")
+_NO_WORDS = re.compile(r"[@\d]|://")  # an address, number or date says nothing of a subject
+_STAFF_COLUMNS = frozenset(
+    "department dept afdeling division unit faculty job functie role office email mail".split()
+)
 _BRIEF = 4  # words
 _NOTHING = np.zeros(0, np.uint32)
 
@@ -42,6 +46,7 @@ class Digest(Struct, gc=False):
     description: str
     url: str | None
     is_entity: bool
+    is_staff: bool
     name_keys: list[str]
     count: int  # over all its aliases
     told: str  # what is said of it
@@ -63,12 +68,18 @@ def _is_entity(entry: Entry) -> bool:
     )
 
 
+def _is_staff(entry: Entry) -> bool:
+    """Wikidata gives affiliations too, but to people from everywhere."""
+    kinds = {word for kind in entry.properties for word in kind.split()}
+    return not _STAFF_COLUMNS.isdisjoint(kinds) or ("affiliation" in kinds and not entry.url)
+
+
 def _told(entry: Entry, profiled: Container[str]) -> str:
     values = [
         value
         for kind, values in entry.properties.items()
         for value in values
-        if not (profiled and property_key(kind, value) in profiled)
+        if not _NO_WORDS.search(value) and not (profiled and property_key(kind, value) in profiled)
     ]
     phrases = sorted(entry.keyphrases, key=lambda phrase: -entry.keyphrases[phrase])
     parts = (entry.description, *values[:12], entry.text[:500], *entry.categories, *phrases)
@@ -122,6 +133,7 @@ class Digests:
                     entry.description,
                     entry.url,
                     _is_entity(entry),
+                    _is_staff(entry),
                     keys,
                     sum(alias.count for alias in entry.aliases),
                     told,

@@ -13,6 +13,7 @@ from scipy.sparse import coo_array, csr_array
 
 from namesakes.indexer.linking.context import Evidence, Reader
 from namesakes.indexer.linking.graph import Edges, direct_links, relatedness
+from namesakes.indexer.linking.leanings import PLACED, benefit_of_doubt
 from namesakes.indexer.linking.methods import Choice
 from namesakes.indexer.linking.regions import placed_rows
 from namesakes.indexer.linking.scene import Pairs, Scene
@@ -22,9 +23,8 @@ from namesakes.text.bags import Array
 
 ROUNDS = 3
 _IN_LINK_SAMPLE = 300
-_PLACED = 4.0  # a logit set by hand: the training texts seldom abbreviate a region
 _TIE = 0.97
-_TYPES = {kind: row for row, kind in enumerate(ENTITY_TYPES)}
+_TYPES: dict[str, int] = {kind: row for row, kind in enumerate(ENTITY_TYPES)}
 _ONE_HOT = np.eye(len(ENTITY_TYPES) + 1, len(ENTITY_TYPES), dtype=np.float32)
 Network = Sequence[Array]  # weights and biases in turn; in a round, of several small networks
 
@@ -68,8 +68,17 @@ def _chain_features(scene: Scene) -> Iterator[tuple[float, ...]]:
         )
 
 
+def _stated_types(scene: Scene) -> Iterator[int]:
+    """-1 where it has to be guessed. Whatever is called just "Priya Raman" is a person."""
+    for chain, options in zip(scene.chains, scene.options, strict=True):
+        is_full = chain.type == "person" and " " in options.key
+        for digest in options.digests:
+            bears = is_full and options.key == digest.name_keys[-1] and digest.name[-1] != ")"
+            yield _TYPES.get(digest.likely_type or ("person" if bears else ""), -1)
+
+
 def local_features(scene: Scene, evidence: Evidence, typer: Network) -> Array:
-    stated = _ONE_HOT[[_TYPES.get(digest.likely_type or "", -1) for digest in scene.digests]]
+    stated = _ONE_HOT[list(_stated_types(scene))]
     guessed = entry_types(typer, evidence.vectors[:, 0])
     types = stated + guessed * (1 - stated.sum(axis=1, keepdims=True))
     chains = np.array(list(_chain_features(scene)), np.float32)[scene.owners]
@@ -168,7 +177,7 @@ class Ranker:
                 logits = run(network, np.hstack((features, company.features(logits))))
             logits = np.where(company.joined[scene.owners], logits, alone)
         gains, placed = logits - alone, placed_rows(scene)
-        logits = logits + _PLACED * placed
+        logits = logits + PLACED * placed + benefit_of_doubt(scene, evidence)
         believed = chances(logits, scene.firsts, scene.owners)
         best = scene.best(logits)
         rivals = scene.totals((believed > _TIE * believed[best][scene.owners]).astype(int))
@@ -196,7 +205,7 @@ def _reason(
     count = scene.sizes[chain]
     if count == 1:
         reasons = ["the only entry of this name"]
-    elif prior >= 0.5:
+    elif prior > 0.5:
         reasons = [f"the usual meaning of this name ({prior:.0%})"]
     else:
         reasons = [f"the best of {count} entries of this name"]

@@ -39,7 +39,7 @@ class _Openers(dict[str, bool]):
         if len(self) > _CACHED_TOKENS:
             self.clear()
         plain = token.islower() and self._vectors.is_ordinary(token)
-        words = () if plain else _folded(token)
+        words = [] if plain else _folded(token)
         opens = self[token] = bool(words) and self._kb.may_open(words[0])
         return opens
 
@@ -59,7 +59,7 @@ class Spotter:
         self._tag = lru_cache(20_000)(self._read_tag)
 
     def spot(self, tagged: Tagged) -> list[Name]:
-        names = [kept for name in tagged.names if (kept := _without_chat(tagged, name))]
+        names = [rest for name in tagged.names if (rest := _without_chat(tagged, name))]
         bearer: list[Name | None] = [None] * (len(tagged.words) + 1)
         for name in names:
             bearer[name.first : name.last] = [name] * (name.last - name.first)

@@ -76,6 +76,20 @@ def test_a_passing_mention_is_not_lost(link, text, count):
     assert link(lone_singer(count), text)["Anna Visser"].id == "singer"
 
 
+@pytest.mark.parametrize(
+    ("text", "is_linked"),
+    [
+        ("Priya Raman presented the quarterly results at the meeting on Tuesday.", True),
+        ("Present: Tom Lee, Priya Raman, Ann Cole. Raman will send the budget by Friday.", True),
+        ("The singer Priya Raman released her new album.", False),
+    ],
+)
+def test_a_staff_list_links_its_people_on_everyday_matters(link, text, is_linked):
+    columns = {"job title": ["Engineer"], "department": ["Research"], "email": ["pr@example.com"]}
+    found = link([Entry("1", "Priya Raman", properties=columns)], text)["Priya Raman"]
+    assert bool(found) == is_linked
+
+
 def test_an_entry_with_only_a_name_is_linked(link):
     assert link([Entry("1", "Anna Visser")], STRANGERS[0])["Anna Visser"].id == "1"
 
