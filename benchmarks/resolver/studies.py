@@ -20,6 +20,7 @@ from namesakes.evaluation.gold import chain_named
 from namesakes.indexer.annotation import annotator
 from namesakes.indexer.annotation.references import Filter, r_context
 from namesakes.indexer.clues import TERM_BITS, Kind, pack, unpack
+from namesakes.indexer.resolution.reclustering import Reclustered, recluster
 from namesakes.indexer.resolution.resolver import Resolution
 from namesakes.indexer.resolution.scorer import Scorer, load_scorer
 from namesakes.records import Record
@@ -126,7 +127,7 @@ def filters(data: Path) -> None:
     print_table(["B-cubed F", *SETS], map(row, get_args(Filter)))
 
 
-def in_batches(labelled: LabelledSet, batches: int) -> list[Record]:
+def in_batches(labelled: LabelledSet, batches: int, afresh: bool = False) -> list[Record]:
     records = labelled.copies()
     random.Random(0).shuffle(records)
     with tempfile.TemporaryDirectory() as folder:
@@ -136,6 +137,9 @@ def in_batches(labelled: LabelledSet, batches: int) -> list[Record]:
                 resolution = Resolution(store)
                 resolution.place(sorted(records[batch::batches], key=lambda record: record.id))
                 writer.commit(resolution.change())
+            for change in recluster(store, Reclustered()) if afresh else ():
+                writer.commit(change)
+        records = list(store.scan())
         entities = {one.id: one.redirect or one.id for one in store.scan_entities()}
         store.close()
     for chain in (chain for record in records for chain in record.chains):
@@ -144,7 +148,11 @@ def in_batches(labelled: LabelledSet, batches: int) -> list[Record]:
 
 
 def growth(sets: Sets) -> None:
-    rows = [_row(f"in {n} batch(es)", sets, partial(in_batches, batches=n)) for n in (1, 10)]
+    rows = [
+        _row("one batch", sets, partial(in_batches, batches=1)),
+        _row("ten batches", sets, partial(in_batches, batches=10)),
+        _row("ten batches, then resolve", sets, partial(in_batches, batches=10, afresh=True)),
+    ]
     print_table(["B-cubed F", *sets], rows)
 
 
