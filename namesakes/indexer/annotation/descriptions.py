@@ -138,5 +138,7 @@ def _with_complements(tagged: Tagged, last: int, limit: int, people: set[int]) -
         end = _noun_phrase_end(tagged, first, people)
         if end == first or end > limit:
             break
+        if words[last] == "with" and "PROPN" not in tagged.pos[first:end]:
+            break  # "with the BBC" names an employer; "with credits" starts another thought
         last = end
     return last
