@@ -17,7 +17,7 @@ from namesakes.kb.entry import Entry
 from namesakes.text.bags import distinct
 
 MOST_CANDIDATES = 500
-_PAGE_CACHE_KB = 32_000
+_PAGE_CACHE_KB = 8000
 T = TypeVar("T")
 decode_entry = msgspec.msgpack.Decoder(Entry).decode
 
@@ -60,9 +60,9 @@ class KnowledgeBase:
         self.population: int = facts["population"]
         with layout.filter_file(folder, self.fingerprint).open("rb") as file:
             self._filter = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-        self._meanings = _Cache(self._read_meanings, lambda found: len(found.candidates), 200_000)
+        self._meanings = _Cache(self._read_meanings, lambda found: len(found.candidates), 100_000)
         self._people = _Cache(self._read_people, len, 100_000)
-        self._entries = _Cache(self._read_entry, _weigh, 300_000)
+        self._entries = _Cache(self._read_entry, _weigh, 20_000)
         self._in_links = _Cache(self._read_in_links, lambda found: len(found) // 50, 150_000)
 
     @classmethod

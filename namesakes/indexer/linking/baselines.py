@@ -4,9 +4,10 @@ from math import sqrt
 
 import numpy as np
 
-from namesakes.indexer.linking.digests import NO_PROPERTY, Digest
+from namesakes.indexer.linking.digests import NO_PROPERTY, Digest, told_of
 from namesakes.indexer.linking.methods import Choice
 from namesakes.indexer.linking.scene import Scene
+from namesakes.kb import KnowledgeBase
 from namesakes.records import Weights
 from namesakes.text.topics import TopicModel
 
@@ -33,8 +34,8 @@ def cosine(one: Weights, other: Weights) -> float:
 class Topics:
     """Glaser (ch. 4): the r-context's ten strongest topics against those of the properties."""
 
-    def __init__(self, topics: TopicModel) -> None:
-        self._topics = topics
+    def __init__(self, topics: TopicModel, kb: KnowledgeBase) -> None:
+        self._topics, self._kb = topics, kb
 
     def choose(self, scene: Scene) -> list[Choice | None]:
         pairs = zip(scene.owners, scene.digests, strict=True)
@@ -50,7 +51,7 @@ class Topics:
         held = [kind[kind != NO_PROPERTY] for kind in digest.properties]
         corpora = [self._topics.property_topics[kind].mean(axis=0) for kind in held if len(kind)]
         if not corpora:
-            return self._topics.vector(digest.told)
+            return self._topics.vector(told_of(self._kb.entries([digest.id])[digest.id]))
         shares = np.mean(corpora, axis=0)
         strongest = np.argsort(-shares, kind="stable")[:_KEPT_TOPICS]
         return {str(topic): float(shares[topic]) for topic in strongest}

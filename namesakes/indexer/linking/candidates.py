@@ -19,6 +19,7 @@ from namesakes.text.nicknames import name_family
 from namesakes.text.person_names import Match, PersonName, match_names, parse_person
 
 _USUAL = 16  # kept by count alone; beyond them, those that are nearly as common or bear the name
+_LEAST_PRIOR = 0.002
 _NAMESAKES = 40
 _MOST_BY_SURNAME = 8
 _AT_ONCE = 500  # names
@@ -171,7 +172,11 @@ def _shortlist(meanings: Meanings | None, spelling: int) -> list[tuple[str, Foun
     for place, each in enumerate(candidates):
         rank = rank if each.count == candidates[rank].count else place
         close = each.count * 5 >= candidates[0].count
-        if rank < _USUAL or close or (each.is_name and len(kept) < _NAMESAKES):
+        if (
+            (rank < _USUAL and each.prior >= _LEAST_PRIOR)
+            or close
+            or (each.is_name and len(kept) < _NAMESAKES)
+        ):
             kept.append((each.id, Found(each.count, each.prior, rank, spelling, each.is_name)))
     return kept
 

@@ -23,7 +23,7 @@ _VALUES_A_KIND = 3
 _DEFINING_WORDS = 24  # later ones tell of other people: "… a song by a Dutch singer"
 _MOST_WORDS, _MOST_CHARACTERS = 96, 700
 _MOST_LINKS = 1000
-_CACHED = 30_000
+_CACHED = 25_000
 # Pages about a name, which lists drawn from Wikipedia and Wikidata hold among their entries.
 _ABOUT_A_NAME = re.compile(
     r"\b(?:may|can|might|commonly|usually|often) (?:also )?(?:refers? to|stand for|mean)\b"
@@ -49,7 +49,6 @@ class Digest(Struct, gc=False):
     is_staff: bool
     name_keys: list[str]
     count: int  # over all its aliases
-    told: str  # what is said of it
     vector: Array
     words: Array  # rows of: term, vector's row, emphasis, rarity in the name, rarity in the text
     properties: Array  # for each kind, columns of the profiles or NO_PROPERTY
@@ -74,7 +73,8 @@ def _is_staff(entry: Entry) -> bool:
     return not _STAFF_COLUMNS.isdisjoint(kinds) or ("affiliation" in kinds and not entry.url)
 
 
-def _told(entry: Entry, profiled: Container[str]) -> str:
+def told_of(entry: Entry, profiled: Container[str] = ()) -> str:
+    """What it says of its subject, less the `profiled` properties."""
     values = [
         value
         for kind, values in entry.properties.items()
@@ -109,7 +109,7 @@ class Digests:
         in_links = self._kb.in_links(entry.id for entry in entries)
         texts, marks, digests = [], [], []
         for entry in entries:
-            keys, told = entry.name_keys() or [""], _told(entry, self._own_keys)
+            keys, told = entry.name_keys() or [""], told_of(entry, self._own_keys)
             own = keys[-1].split()
             qualifier = [word for word in keys[0].split() if word not in own]
             rest = qualifier + folded_words(told)[:_MOST_WORDS]
@@ -136,7 +136,6 @@ class Digests:
                     _is_staff(entry),
                     keys,
                     sum(alias.count for alias in entry.aliases),
-                    told,
                     _NOTHING,
                     _NOTHING,
                     self._grid(stated, defining),

@@ -110,7 +110,9 @@ class Linker:
         if self._name == "kea":
             weights = kea.KeaWeights.read(self._weights or FOLDER / "kea.json")
             return kea.Kea(weights, self.reader, population)
-        return baselines.Prior() if self._name == "prior" else baselines.Topics(self._topics)
+        return (
+            baselines.Prior() if self._name == "prior" else baselines.Topics(self._topics, self.kb)
+        )
 
     def _type_of(self, entry_id: str) -> EntityType:
         if stated := self.kb.entries([entry_id])[entry_id].type:

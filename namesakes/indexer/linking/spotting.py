@@ -39,12 +39,12 @@ class _Openers(dict[str, bool]):
         if len(self) > _CACHED_TOKENS:
             self.clear()
         plain = token.islower() and self._vectors.is_ordinary(token)
-        words = [] if plain else _folded(token)
+        words = [] if plain else folded_words(token)
         opens = self[token] = bool(words) and self._kb.may_open(words[0])
         return opens
 
 
-@lru_cache(_CACHED_TOKENS)
+@lru_cache(30_000)
 def _folded(token: str) -> list[str]:
     return folded_words(token)
 
