@@ -71,15 +71,19 @@ def stores(corpora: Corpora, scratch: Path) -> None:
     table("Indexing into a local server", ["Collection", *headings], rows)
 
 
-def dask(corpora: Corpora, scratch: Path) -> None:
-    """The crawl on a Dask cluster of two workers, against local workers."""
+def alike(corpora: Corpora, scratch: Path) -> None:
+    """The whole crawl into a server, and on two Dask workers, against the plain way."""
+    source = corpora.data / "eval" / "names-web" / "docs.warc.gz"
+    plain, on_dask = scratch / "plain", scratch / "dask"
+    _index(source, plain)
+    with _server() as server:
+        _index(source, f"{server.url}/crawl")
+        rows = [["Into a server", _are_alike(plain, f"{server.url}/crawl")]]
     start = import_module("distributed").LocalCluster
-    source, local, remote = corpora.crawl(), scratch / "local", scratch / "dask"
-    here = _index(source, local, "--workers", 2)
     with start(n_workers=2, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
-        there = _index(source, remote, "--scheduler", cluster.scheduler_address)
-    row = [f"{here.wall:.1f}", f"{there.wall:.1f}", _are_alike(local, remote)]
-    table("Two Dask workers", ["Local workers, wall s", "Dask, wall s", "Same entities"], [row])
+        _index(source, on_dask, "--scheduler", cluster.scheduler_address)
+    rows.append(["On two Dask workers", _are_alike(plain, on_dask)])
+    table("The crawl names-web", ["Indexed", "Same entities"], rows)
 
 
 def grouping(corpora: Corpora, scratch: Path) -> None:
@@ -108,7 +112,7 @@ def grouping(corpora: Corpora, scratch: Path) -> None:
 
 
 PARTS: dict[str, Callable[[Corpora, Path], None]] = {
-    part.__name__: part for part in (stores, dask, grouping)
+    part.__name__: part for part in (stores, alike, grouping)
 }
 
 

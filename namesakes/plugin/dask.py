@@ -8,6 +8,7 @@ from functools import partial
 from importlib import import_module
 from typing import Any, ParamSpec, TypeVar
 
+import namesakes
 from namesakes.errors import NamesakesError
 from namesakes.indexer.settings import Settings
 
@@ -61,7 +62,7 @@ def dask_executor(address: str) -> Iterator[Cluster]:
 
 
 def _installed() -> str:
-    return Settings().fingerprint()
+    return f"{namesakes.__version__} {Settings().fingerprint()}"
 
 
 def _checked_size(client: Any, address: str) -> int:
