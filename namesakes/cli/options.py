@@ -1,5 +1,6 @@
 """Options and output that commands share."""
 
+import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -40,6 +41,23 @@ def server_options(command: Command) -> Command:
 
 def index_option(command: Command) -> Command:
     return _location_option(server_options(command))
+
+
+def _as_query(ctx: click.Context, _: click.Parameter, words: tuple[str, ...]) -> str:
+    if words == ("-h",):
+        click.echo(ctx.get_help())
+        ctx.exit()
+    for word in words:
+        if re.fullmatch(r"--[a-z][a-z-]*(=.*)?", word):
+            raise click.NoSuchOption(word)
+    return " ".join(words)
+
+
+def query_command(argument: str) -> Callable[[Callable[..., Any]], click.Command]:
+    """A query may hold `-whisky`, so such a command can have no one-letter options."""
+    settings = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+    query = click.argument(argument, nargs=-1, callback=_as_query)
+    return lambda command: click.command(context_settings=settings)(query(command))
 
 
 def print_json(value: Any) -> None:

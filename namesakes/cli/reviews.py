@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from namesakes.cli.options import index_option, json_option, print_json
+from namesakes.cli.options import index_option, json_option, print_json, query_command
 from namesakes.cli.terminal import Screen, counted, dotted
 
 if TYPE_CHECKING:
@@ -16,8 +16,7 @@ _BAR = 24
 _PRODUCTS_SHOWN = 10
 
 
-@click.command()
-@click.argument("product", nargs=-1)
+@query_command("product")
 @index_option
 @click.option("--entity", multiple=True, metavar="ID", help="Only this product's reviews.")
 @click.option("--aspect", multiple=True, help="Only this aspect, with more sentences on it.")
@@ -32,7 +31,7 @@ _PRODUCTS_SHOWN = 10
 @click.option("--quotes", type=int, help="Sentences on each side.  [default: 2; with --aspect, 8]")
 @json_option
 def reviews(
-    product: tuple[str, ...],
+    product: str,
     location: str,
     facet: tuple[str, ...],
     quotes: int | None,
@@ -51,7 +50,7 @@ def reviews(
     if quotes is None:
         quotes = 8 if filters["aspect"] else 2
     with namesakes.open(location, create=False) as index:
-        summary = index.reviews(" ".join(product), facets=facets, quotes=quotes, **filters)
+        summary = index.reviews(product, facets=facets, quotes=quotes, **filters)
     if as_json:
         print_json(summary)
     else:

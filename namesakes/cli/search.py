@@ -1,13 +1,12 @@
 """search, who and info."""
 
-import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from namesakes.cli.options import index_option, json_option, print_json
+from namesakes.cli.options import index_option, json_option, print_json, query_command
 
 if TYPE_CHECKING:
     from namesakes.api.searching import Searching
@@ -32,9 +31,7 @@ def _facets(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> di
     return facets
 
 
-# A query may begin with a minus: `search "-beer jackson"`.
-@click.command(context_settings={"ignore_unknown_options": True})
-@click.argument("query", nargs=-1)
+@query_command("query")
 @index_option
 @click.option(
     "--entity", multiple=True, metavar="ID", help="Only this one's documents. Repeatable."
@@ -61,7 +58,7 @@ def _facets(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> di
 @click.option("--order", default="relevance", metavar="ORDER", help="relevance, newest or oldest.")
 @json_option
 def search(
-    query: tuple[str, ...],
+    query: str,
     location: str,
     everyone: bool,
     all_choices: bool,
@@ -72,11 +69,8 @@ def search(
 
     QUERY holds names, words, "quoted phrases" and -words to leave out.
     """
-    for word in query:
-        if re.fullmatch(r"--[a-z][a-z-]*(=.*)?", word):
-            raise click.NoSuchOption(word)
     with _searching(location) as index:
-        result = index.search(" ".join(query), choose=not everyone, **options)
+        result = index.search(query, choose=not everyone, **options)
     if as_json:
         print_json(result)
     else:

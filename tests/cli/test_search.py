@@ -5,6 +5,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
+from namesakes.cli import cli
 from namesakes.cli.search import info, search, who
 from namesakes.records import Entity
 from tests.search.collection import annotated, build
@@ -61,6 +62,13 @@ def test_json_holds_the_documented_fields(run):
 @pytest.mark.parametrize("query", [["-stage tour"], ["tour", "-stage"], ["-hall", "whisky"]])
 def test_a_query_may_start_with_a_minus(run, query):
     assert [hit["id"] for hit in json.loads(run(search, *query, "--json"))["hits"]] == ["w2"]
+
+
+def test_a_word_to_leave_out_is_not_taken_for_the_help_option(folder):
+    for command in ("search", "reviews"):
+        ran = CliRunner().invoke(cli, [command, "tour", "-whisky", "--json", "--index", folder])
+        assert json.loads(ran.stdout)["query"] == "tour -whisky"
+        assert CliRunner().invoke(cli, [command, "-h"]).stdout.startswith("Usage:")
 
 
 def test_a_mistyped_option_is_not_searched_for(run):
