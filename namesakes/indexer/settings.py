@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from namesakes.errors import BadRequest, NotFound
 
@@ -56,7 +56,9 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     def fingerprint(self) -> str:
         """Changes when stored annotations have to be made again."""
         own = [_checksum(Path(path)) for path in (self.topics, self.linker_weights) if path]
-        described = msgspec.json.encode([self, _ANNOTATION_VERSION, _shipped_checksum(), own])
+        described = msgspec.json.encode(
+            [astuple(self), _ANNOTATION_VERSION, _shipped_checksum(), own]
+        )
         return hashlib.blake2b(described, digest_size=6).hexdigest()
 
 

@@ -66,7 +66,7 @@ Wales / Welsh; Yemen, Jemen / Yemeni; Zimbabwe / Zimbabwean
 
 @cache
 def _forms() -> dict[str, tuple[str, bool]]:
-    forms = {}
+    forms: dict[str, tuple[str, bool]] = {}
     for entry in _TABLE.strip().replace(",\n", ", ").replace("\n", ";").split(";"):
         names, adjectives = ([*map(name_key, side.split(","))] for side in entry.split("/"))
         for adjective in adjectives:

@@ -26,13 +26,13 @@ _COMMONEST = 0.05
 
 def stem_rarities(lang: str) -> dict[str, int]:
     """Powers of ten below a frequency of one in a hundred."""
-    frequencies: Counter[str] = Counter()
+    frequencies: defaultdict[str, float] = defaultdict(float)
     for word, frequency in get_frequency_dict(lang).items():
         if word.isalpha():
             frequencies[stem("".join(folded_words(word)), lang)] += frequency
     return {
         word: round(min(5.2, max(0.2, -2 - math.log10(frequency))) * RARITY_STEPS)
-        for word, frequency in frequencies.most_common(STEMS[lang])
+        for word, frequency in Counter(frequencies).most_common(STEMS[lang])
     }
 
 

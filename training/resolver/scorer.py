@@ -72,7 +72,7 @@ def _regress(rows: Features, same: Floats) -> Scorer:
 
     A network on more features fits these pairs better, and real pages far worse.
     """
-    design = np.column_stack((rows, np.ones(len(rows))))
+    design: Floats = np.column_stack((rows, np.ones(len(rows))))
     penalty = np.append(np.full(len(FEATURES), 1e-4), 0)
 
     def loss(weights: Floats) -> tuple[float, Floats]:

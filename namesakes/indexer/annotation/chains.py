@@ -276,7 +276,7 @@ def _settle_short_names(
     kept_people = []
     for draft in people:
         person = draft.person
-        bare = person and not (person.given or person.gender) and draft.confidence < GIVEN
+        bare = bool(person and not (person.given or person.gender) and draft.confidence < GIVEN)
         if person and bare and person.surname in companies and person.surname not in surnames:
             _absorb(companies[person.surname], draft)
         else:

@@ -34,7 +34,7 @@ def item_of(record: Record, chain: Chain, block: str = "") -> Item:
 
 
 def own_terms(names: Iterable[PersonName]) -> list[int]:
-    terms = set()
+    terms: set[int] = set()
     for name in names:
         for lang in ("en", "nl"):
             words = [term_id(stem(word, lang)) for word in (*name.given[:1], name.surname)]
