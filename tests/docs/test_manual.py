@@ -51,7 +51,7 @@ def runnable(page):
     ]
 
 
-@pytest.mark.parametrize("page", filter(runnable, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(runnable, PAGES)], ids=lambda page: page.name)
 def test_the_examples_run_and_print_what_is_shown(page, installed, tmp_path):
     environment, demo = installed
     shutil.copytree(demo, tmp_path / demo.name)
