@@ -8,9 +8,10 @@ from typing import TypeVar
 from namesakes.indexer.admission import Admission
 from namesakes.indexer.annotation.annotator import annotate_batch
 from namesakes.indexer.readers import Item, Raw, ReadOptions, parse
-from namesakes.indexer.resolution.clustering import cluster
+from namesakes.indexer.resolution.clustering import Placement, cluster
 from namesakes.indexer.resolution.resolver import Resolution
 from namesakes.indexer.resolution.rules import Rules
+from namesakes.indexer.resolution.similarity import Group
 from namesakes.indexer.reviews import choose_snippets
 from namesakes.indexer.settings import KbVersion, Settings
 from namesakes.indexer.summary import Gauge, Progress, Summary
@@ -18,11 +19,14 @@ from namesakes.indexer.workers import Workers
 from namesakes.kb import KnowledgeBase
 from namesakes.records import Document, Problem, Record
 from namesakes.store.protocol import Change, Store, Writer
+from namesakes.store.query import AllOf
 
 T = TypeVar("T")
 
 _BATCH_ITEMS, _BATCH_SIZE = 400, 250_000
 _WAVE_RECORDS, _WAVE_SIZE = 5000, 12_000_000
+_WAVE_GROWTH = 3  # the most records in a wave, in `_WAVE_RECORDS`; memory sets this limit
+_WAVE_SHARE = 5  # a wave may add a fifth to the index
 _BYTES_PER_CHARACTER = 5  # of a page, for each character of its text
 
 
@@ -92,14 +96,15 @@ class Run:
             self._progress.advance(len(records))
 
     def resolve_pending(self) -> None:
-        if not (total := self._writer.count_pending()):
+        if not (left := self._writer.count_pending()):
             return
-        self._progress.begin("Resolving", total)
+        self._progress.begin("Resolving", left)
         rules = Rules(self._store.judgements())
         kb = KnowledgeBase.open(Path(self._kb.folder)) if self._kb else None
         try:
-            while change := self._resolve_wave(rules, kb):
+            while change := self._resolve_wave(self._wave_records(left), rules, kb):
                 self._writer.commit(change)
+                left -= len(change.records)
                 self._progress.advance(len(change.records))
                 del change  # or two waves would be in memory at once
         finally:
@@ -117,17 +122,31 @@ class Run:
             self._writer.commit(change)
             self.summary.removed += len(batch)
 
-    def _resolve_wave(self, rules: Rules, kb: KnowledgeBase | None) -> Change | None:
-        pending = self._writer.pending(_WAVE_RECORDS)
-        waves = batches_of(pending, lambda one: len(one.document.text), _WAVE_RECORDS, _WAVE_SIZE)
+    def _resolve_wave(self, most: int, rules: Rules, kb: KnowledgeBase | None) -> Change | None:
+        pending = self._writer.pending(most)
+        waves = batches_of(pending, lambda one: len(one.document.text), most, _WAVE_SIZE)
         if not (wave := next(waves, None)):
             return None
         previous = self._store.records([record.id for record in wave])
-        resolution = Resolution(self._store, rules, partial(self._workers.map, cluster), kb)
+        resolution = Resolution(self._store, rules, self._cluster, kb)
         resolution.replace(wave, previous)
         change = resolution.change()
         change.values = self._choose_snippets(wave, previous.values())
         return change
+
+    def _wave_records(self, left: int) -> int:
+        """Each wave reads and rewrites the entities that it meets, and these grow with the index.
+
+        The size follows from what is committed, so an interrupted run cuts the same waves.
+        """
+        if left <= _WAVE_RECORDS:
+            return _WAVE_RECORDS
+        share = self._store.count(AllOf()) // _WAVE_SHARE
+        return min(max(_WAVE_RECORDS, share), _WAVE_GROWTH * _WAVE_RECORDS)
+
+    def _cluster(self, jobs: Iterable[list[Group]]) -> Iterator[list[list[Placement]]]:
+        listed = list(jobs)
+        return self._workers.map(cluster, listed, is_light=lambda _: len(listed) == 1)
 
     def _choose_snippets(self, arrived: list[Record], left: Iterable[Record]) -> dict[str, bytes]:
         reviews, gone = ([one for one in records if one.review] for records in (arrived, left))

@@ -12,6 +12,7 @@ from namesakes.text.folding import name_key
 from namesakes.text.names import display_name
 
 _PROFILE_GROWTH = 4
+_SUMMED_AT_ONCE = 64  # entities, so that the arrays fit the processor's cache
 
 
 class Ledger:
@@ -156,6 +157,11 @@ class Ledger:
 
     def sum_clues(self, ids: Iterable[str]) -> None:
         """Bring these entities' clue vectors up to date."""
+        due = [id for id in ids if id in self._unsummed]
+        for start in range(0, len(due), _SUMMED_AT_ONCE):
+            self._sum_clues(due[start : start + _SUMMED_AT_ONCE])
+
+    def _sum_clues(self, ids: list[str]) -> None:
         parts: list[tuple[int, bytes, int]] = []
         profiles: list[Profile] = []
         for id in ids:

@@ -3,7 +3,7 @@
 A cluster's vector is the sum of its members', so its dot products are sums of these too.
 """
 
-from functools import cache
+from functools import cache, reduce
 
 import numpy as np
 from msgspec import Struct
@@ -95,6 +95,7 @@ def compare(groups: list[Group]) -> Pairs:
     first = (lengths.cumsum() - lengths)[group_of]
     place = np.arange(count) - first
     partners = np.where(place < np.array([group.entities for group in groups])[group_of], 0, place)
+    seeking = np.flatnonzero(partners)  # entities are not compared with each other
     offsets = partners.cumsum() - partners
     right = np.repeat(np.arange(count), partners)
     left = np.arange(len(right)) - offsets[right] + first[right]
@@ -113,14 +114,17 @@ def compare(groups: list[Group]) -> Pairs:
     weights[sites] *= pages <= _TELLING_SITE * np.bincount(group_of, sizes)[group_of[rows[sites]]]
     known, vectors = _word_vectors()
     slots = np.minimum(np.searchsorted(known, keys & TERM_MASK), len(known) - 1)
-    has_vector = known[slots] == keys & TERM_MASK
+    has_vector = (known[slots] == keys & TERM_MASK)[columns]
+    small_kinds = kinds.astype(np.uint8)
+    of_kind = [small_kinds == kind.value for kind in Kind]
 
     squares = np.zeros((count, len(CHANNELS)))
     dots = np.zeros((len(right), len(CHANNELS)))
     for number, channel in enumerate(CHANNELS.values()):
-        blend = np.array([channel.blend.get(kind, 0.0) for kind in Kind])[kinds]
-        used = np.flatnonzero(blend * has_vector[columns] if channel.embedded else blend)
-        values = weights[used] * blend[used]
+        blended = reduce(np.logical_or, [of_kind[kind] for kind in channel.blend])
+        used = np.flatnonzero(blended & has_vector if channel.embedded else blended)
+        blend = np.array([channel.blend.get(kind, 0.0) for kind in Kind])
+        values = weights[used] * blend[kinds[used]]
         bounds = np.searchsorted(rows[used], np.arange(count + 1))
         if channel.embedded:
             layout = (values.astype(np.float32), slots[columns[used]], bounds)
@@ -137,9 +141,9 @@ def compare(groups: list[Group]) -> Pairs:
             matrix.sum_duplicates()
         owners = np.repeat(np.arange(count), np.diff(matrix.indptr))
         squares[:, number] = np.bincount(owners, matrix.data**2, count)
-        product = (matrix @ matrix.T).tocoo()
-        wanted = (product.col < product.row) & (partners[product.row] > 0)
-        row, column = product.row[wanted], product.col[wanted]
+        product = (matrix @ matrix[seeking].T).tocoo()
+        wanted = product.row < seeking[product.col]
+        row, column = seeking[product.col[wanted]], product.row[wanted]
         dots[offsets[row] + column - first[row], number] = product.data[wanted]
     return Pairs(group_of, sizes, squares, left, right, dots)
 
