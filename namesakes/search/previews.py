@@ -16,7 +16,11 @@ LENGTH = 260  # characters
 _LEAD = 80  # at most this many before the first highlight, when a sentence is cut
 _SENTENCES_READ = 40
 _SPACE = re.compile(r"(?:\s|<br\s*/?>)+", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"(?<=[^\W_]{3})[.!?][\"”’)]*\s+|[。！？]|\n\s*\n|\n(?=[^a-z])")
+# Opening with one class of characters lets the engine skip to them.
+_SENTENCE_END = re.compile(
+    r"[.!?。！？\n]"
+    r"(?:(?<=[^\W_]{3}[.!?])[\"”’)]*\s+|(?<=[。！？])|(?<=\n)(?:\s*\n|(?=[^a-z])))"
+)
 
 
 class Previewer:
@@ -158,9 +162,12 @@ def _shortened(content: str, span: Span, marks: list[Span]) -> Span:
 
 def _on_one_line(content: str, span: Span, marks: list[Span]) -> tuple[str, list[Span]]:
     start, end = span
+    whole = content[start:end]
+    is_tidy = whole.isprintable() and "  " not in whole and "<" not in whole
 
     def tidied(upto: int) -> str:
-        return _SPACE.sub(" ", content[start:upto]).lstrip()
+        part = content[start:upto]
+        return (part if is_tidy else _SPACE.sub(" ", part)).lstrip()
 
     text = tidied(end).rstrip()
     highlights: list[Span] = []
