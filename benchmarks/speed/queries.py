@@ -1,17 +1,21 @@
 """How fast an index answers through Python, takes small changes, and starts."""
 
 import json
+import math
 import random
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from itertools import islice
 from statistics import median
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from unittest.mock import patch
 
 import namesakes
 from benchmarks.speed import people
 from benchmarks.speed.bench import LARGE, MEDIUM, Bench
 from benchmarks.speed.measuring import NAMESAKES, Row, percentile, run, table, time_each, verdict
+from namesakes.store.embedded import recall
 
 if TYPE_CHECKING:
     from namesakes.api.index import Index
@@ -70,10 +74,19 @@ def _time_searches(index: "Index", queries: dict[str, list[Query]]) -> dict[str,
     }
 
 
+def _forgetful() -> AbstractContextManager[object]:
+    """The store keeps slow answers until its next commit, and a popular name is asked again."""
+    return patch.object(recall, "_SLOW", math.inf)
+
+
 def through_python(bench: Bench) -> None:
     """Queries at 1,000,000 documents, with choices and snippets."""
     with namesakes.open(bench.short_index(LARGE), create=False) as index:
-        times = _time_searches(index, sample_queries(bench, LARGE, index))
+        queries = sample_queries(bench, LARGE, index)
+        with _forgetful():
+            afresh = _time_searches(index, queries)
+        times = _time_searches(index, queries)
+    times |= {f"{kind}, no answer kept": some for kind, some in afresh.items()}
     rows = [latency(kind, warm(some), 20) for kind, some in times.items()]
     table(
         f"Queries through Python, {bench.corpora.scaled(LARGE):,} documents", LATENCY_HEADINGS, rows
@@ -85,7 +98,8 @@ def against_whoosh(bench: Bench) -> None:
     theirs = bench.whoosh_index()
     with namesakes.open(bench.short_index(MEDIUM), create=False) as index:
         queries = sample_queries(bench, MEDIUM, index)
-        ours = _time_searches(index, queries)
+        with _forgetful():  # as Whoosh keeps none
+            ours = _time_searches(index, queries)
     asked = bench.scratch / "queries.json"
     asked.write_text(json.dumps({k: [(q.text, q.subject) for q in v] for k, v in queries.items()}))
     theirs_by_kind = json.loads(bench.peer("search", asked, theirs).output)

@@ -18,8 +18,8 @@ from urllib.parse import urlencode
 import namesakes
 from benchmarks.speed.bench import LARGE, Bench
 from benchmarks.speed.corpora import PRODUCT
-from benchmarks.speed.measuring import NAMESAKES, percentile, table, time_each, verdict
-from benchmarks.speed.queries import LATENCY_HEADINGS, Query, latency, sample_queries, warm
+from benchmarks.speed.measuring import NAMESAKES, Row, percentile, table, time_each, verdict
+from benchmarks.speed.queries import LATENCY_HEADINGS, Query, latency, once, sample_queries, warm
 
 if TYPE_CHECKING:
     from namesakes.api.index import Index
@@ -71,12 +71,16 @@ def over_http(bench: Bench) -> None:
     with namesakes.open(folder, create=False) as index:
         requests = _requests(bench, index)
         with served(folder) as port, closing(HTTPConnection(_HOST, port, timeout=60)) as connection:
-            rows = (
-                latency(name, warm(time_each(partial(fetch, connection), paths)), target)
-                for name, paths, target in requests
-            )
+            rows = (row for request in requests for row in _timed(connection, *request))
             table(f"Over HTTP, {bench.corpora.scaled(LARGE):,} documents", LATENCY_HEADINGS, rows)
         index.remove(source=reviews)
+
+
+def _timed(connection: HTTPConnection, name: str, paths: list[str], target: int) -> Iterator[Row]:
+    times = time_each(partial(fetch, connection), paths)
+    if name.startswith("summary"):  # the server keeps the reviews that it has read
+        yield once(f"first {name}", times[0])
+    yield latency(name, warm(times), target)
 
 
 def _requests(bench: Bench, index: "Index") -> list[tuple[str, list[str], int]]:

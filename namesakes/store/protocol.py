@@ -66,7 +66,10 @@ class Store(Protocol):
     def records(self, ids: Collection[str]) -> dict[str, Record]: ...
 
     def records_as(self, ids: Collection[str], shape: type[T]) -> dict[str, T]:
-        """Records decoded only as far as `shape`, a Struct with some of `Record`'s fields."""
+        """Records decoded only as far as `shape`, a Struct with some of `Record`'s fields.
+
+        If it is frozen, callers may be handed the same objects.
+        """
 
     def scan(self) -> Iterator[Record]:
         """Every record in ID order."""

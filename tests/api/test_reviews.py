@@ -191,3 +191,15 @@ def test_real_files_are_summed_up_with_no_options(shared_data, empty_index, name
     assert 3 < summary.rating <= 5
     assert summary.aspects[0].pros or summary.aspects[0].cons
     assert not [e.name for e in empty_index.store.scan_entities() if "Reviewer_" in e.name]
+
+
+def test_a_summary_follows_what_another_writer_changes(tmp_path):
+    review = {"id": "a", "product": SD500, "rating": 5, "text": "The battery is excellent."}
+    with namesakes.open(tmp_path / "i") as writer, namesakes.open(tmp_path / "i") as reader:
+        writer.add([review])
+        assert tally(reader.reviews()) == tally(reader.reviews()) == {"battery": (1, 0)}
+        writer.add([review | {"rating": 1, "text": "The battery is terrible."}])
+        assert tally(reader.reviews()) == {"battery": (0, 1)}
+        writer.remove(["a"])
+        writer.add([review | {"text": "The pictures are wonderful."}])
+        assert tally(reader.reviews()) == {"pictures": (1, 0)}

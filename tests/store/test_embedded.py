@@ -13,9 +13,10 @@ from pathlib import Path
 
 import pytest
 
+import namesakes
 from namesakes.errors import Busy, NamesakesError
 from namesakes.store import analysis, open_store
-from namesakes.store.embedded import checksums, pending
+from namesakes.store.embedded import checksums, pending, recall
 from namesakes.store.embedded.database import FILE, FORMAT, Database
 from namesakes.store.embedded.fulltext import Updater
 from namesakes.store.protocol import Change
@@ -266,3 +267,19 @@ def test_a_search_index_that_cannot_be_written_is_an_error_and_loses_nothing(fol
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         signal.signal(signal.SIGXFSZ, handler)
     assert found(open_store(folder), Text("apple")) == ["a"]
+
+
+def test_a_kept_answer_ends_with_the_next_commit(tmp_path, monkeypatch):
+    monkeypatch.setattr(recall, "_SLOW", 0)
+    with namesakes.open(tmp_path / "i") as writer, namesakes.open(tmp_path / "i") as reader:
+
+        def found():
+            result = reader.search("crowns", offers=True)
+            return [hit.id for hit in result.hits], reader.store.count(Text("crowns"))
+
+        writer.add([{"id": "a", "text": "She fits crowns."}])
+        assert found() == found() == (["a"], 1)
+        reader.store.find(Text("crowns"), 5).scores.clear()
+        assert list(reader.store.find(Text("crowns"), 5).scores) == ["a"]
+        writer.add([{"id": "a", "text": "She fits braces."}])
+        assert found() == ([], 0)

@@ -42,7 +42,7 @@ class _Facets(Struct, gc=False, frozen=True):
     stars: tuple[str, ...] = ()
 
 
-class Ballot(Struct, gc=False):
+class Ballot(Struct, gc=False, frozen=True):
     document: _Document
     lang: str = ""
     review: _Review | None = None  # none if it was replaced since it was found

@@ -37,6 +37,7 @@ CREATE TABLE pending (id TEXT PRIMARY KEY, source TEXT, digest TEXT, captured TE
 CREATE TABLE gone (n INTEGER PRIMARY KEY);
 CREATE TABLE entities (n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,
     documents INTEGER, body BLOB);
+CREATE INDEX redirects ON entities (id) WHERE documents = 0;
 CREATE TABLE keys {_LISTING};
 CREATE INDEX popular_keys ON keys (key, tier DESC, n) WHERE tier >= {POPULAR};
 CREATE TABLE blocks {_LISTING};
@@ -172,7 +173,7 @@ class Database:
         """Unless it is durable, a power cut before the next flush undoes it, as a whole."""
         self.finish_flush()  # or the log could never start again from its beginning
         with self.connection() as db:
-            db.execute("PRAGMA cache_size = -131072")
+            db.execute("PRAGMA cache_size = -98304")
             db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             db.execute(f"PRAGMA wal_autocheckpoint = {_LOG_PAGES if durable else 0}")
             db.execute("BEGIN IMMEDIATE")

@@ -1,16 +1,19 @@
 """Answering queries from the search index."""
 
-from collections.abc import Collection
-from typing import Any, cast
+from collections.abc import Callable, Collection, Hashable
+from functools import partial
+from typing import Any, TypeVar, cast
 
 import tantivy
 
 from namesakes.store.embedded.database import Database, among
 from namesakes.store.embedded.fulltext import Reader
+from namesakes.store.embedded.recall import Answers
 from namesakes.store.embedded.schema import VALUE_MARK, facet_field
 from namesakes.store.embedded.translation import translate
 from namesakes.store.query import Matches, Mentions, Order, Query
 
+T = TypeVar("T")
 _SORTS = {
     "relevance": (None, tantivy.Order.Desc),
     "newest": ("day", tantivy.Order.Desc),
@@ -30,6 +33,10 @@ class Matcher:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._reader = Reader(database)
+        self._answers = Answers()
+
+    def _run(self, question: Hashable, search: Callable[[tantivy.Searcher], T]) -> T:
+        return self._reader.run(partial(self._answers.get, question, search))
 
     def find(
         self, query: Query, limit: int, offset: int = 0, order: Order = "relevance"
@@ -38,7 +45,7 @@ class Matcher:
         first = offset - offset % _STRETCH
         size = ((offset + limit - first) // _STRETCH + 1) * _STRETCH
 
-        def search(searcher: tantivy.Searcher) -> Matches:
+        def search(searcher: tantivy.Searcher) -> tuple[int, tuple[tuple[str, float], ...]]:
             result = searcher.search(
                 translate(query, searcher), size, True, field, first, direction
             )
@@ -52,12 +59,13 @@ class Matcher:
             page = sorted(places)[offset - first :][:limit]
             ids = self._ids(searcher, {n: hits[at][1] for _, n, at in page})
             scores = [0.0] * len(ids) if field else [hits[at][0] for _, _, at in page]
-            return Matches(_count(result), dict(zip(ids, scores, strict=True)))
+            return _count(result), tuple(zip(ids, scores, strict=True))
 
-        return self._reader.run(search)
+        total, scores = self._run((query, limit, offset, order), search)
+        return Matches(total, dict(scores))
 
     def count(self, query: Query) -> int:
-        return self._reader.run(lambda searcher: _count_matches(searcher, query))
+        return self._run(query, lambda searcher: _count_matches(searcher, query))
 
     def count_values(
         self, query: Query, facets: Collection[str], limit: int
@@ -77,12 +85,19 @@ class Matcher:
             str(at): {"terms": {"field": facet_field(name), "size": size, "segment_size": size}}
             for at, name in enumerate(facets)
         }
-        found = self._reader.run(lambda s: s.aggregate(translate(query, s), requests))
-        counts = {}
-        for at, name in enumerate(facets):
-            buckets = sorted((-b["doc_count"], b["key"]) for b in found[str(at)]["buckets"])
-            counts[name] = {key.removeprefix(VALUE_MARK): -count for count, key in buckets[:limit]}
-        return counts
+
+        def search(searcher: tantivy.Searcher) -> list[list[tuple[int, str]]]:
+            found = searcher.aggregate(translate(query, searcher), requests)
+            return [
+                sorted((-one["doc_count"], one["key"]) for one in found[at]["buckets"])[:limit]
+                for at in requests
+            ]
+
+        commonest = self._run((query, tuple(facets), limit), search)
+        return {
+            name: {key.removeprefix(VALUE_MARK): -count for count, key in buckets}
+            for name, buckets in zip(facets, commonest, strict=True)
+        }
 
     def ids_mentioning(self, entities: Collection[str], limit: int | None = None) -> list[str]:
         query = Mentions(tuple(entities))
@@ -110,6 +125,7 @@ class Matcher:
 
     def close(self) -> None:
         self._reader.close()
+        self._answers = Answers()
 
 
 def _numbers(searcher: tantivy.Searcher, hits: list[tuple[Any, tantivy.DocAddress]]) -> list[int]:

@@ -20,10 +20,12 @@ from namesakes.store.embedded.database import (
 from namesakes.store.embedded.fulltext import updating
 from namesakes.store.embedded.lock import locked
 from namesakes.store.embedded.matching import Matcher
+from namesakes.store.embedded.recall import Recall
 from namesakes.store.embedded.writer import EmbeddedWriter
 from namesakes.store.protocol import Counts, Stamp, Writer
 
 T = TypeVar("T")
+_REDIRECTS = "SELECT body FROM entities INDEXED BY redirects WHERE id IN ({}) AND documents = 0"
 _NEWEST = """(SELECT id, source FROM pending UNION ALL
     SELECT id, source FROM records WHERE id NOT IN (SELECT id FROM pending))"""
 
@@ -32,6 +34,7 @@ class EmbeddedStore(Matcher):
     def __init__(self, folder: Path, create: bool = False) -> None:
         super().__init__(Database(folder.expanduser(), create))
         self.location = str(folder)
+        self._recall = Recall(self._database)
 
     @contextmanager
     def writer(self) -> Iterator[Writer]:
@@ -52,6 +55,8 @@ class EmbeddedStore(Matcher):
         return self.records_as(ids, Record)
 
     def records_as(self, ids: Collection[str], shape: type[T]) -> dict[str, T]:
+        if issubclass(shape, msgspec.Struct) and shape.__struct_config__.frozen:
+            return self._recall.records_as(ids, shape)
         decode = record_decoder(shape)
         with self._database.explained():
             return {id: decode(body) for id, body in self._bodies("records", ids)}
@@ -87,7 +92,7 @@ class EmbeddedStore(Matcher):
 
     def redirects(self, ids: Collection[str]) -> dict[str, str]:
         with self._database.connection() as db:
-            rows = among(db, "SELECT body FROM entities WHERE id IN ({}) AND documents = 0", ids)
+            rows = among(db, _REDIRECTS, ids)
             return {e.id: e.redirect for (body,) in rows if (e := decode_entity(body)).redirect}
 
     def scan_entities(self) -> Iterator[Entity]:

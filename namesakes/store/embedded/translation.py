@@ -41,13 +41,26 @@ def translate(
                 parts = [part.and_must_match(within) for part in parts]
             return _any(parts)
         case AllOf():
-            if within is None and any(isinstance(part, AnyOf) for part in _required(query)):
+            if within is None and _reads_widely(query):
                 within = _narrowest(query, searcher)
             clauses = [(Occur.Must, translate(part, searcher, within)) for part in query.parts]
-            clauses = clauses or [(Occur.Must, _unscored(tantivy.Query.all_query()))]
-            clauses += [(Occur.MustNot, translate(part, searcher)) for part in query.without]
+            clauses = clauses or [(Occur.Must, within or _unscored(tantivy.Query.all_query()))]
+            clauses += [
+                (Occur.MustNot, translate(part, searcher, within if _is_open(part) else None))
+                for part in query.without
+            ]
             clauses += [(Occur.Should, translate(part, searcher)) for part in query.prefer]
             return clauses[0][1] if len(clauses) == 1 else tantivy.Query.boolean_query(clauses)
+
+
+def _is_open(query: Query) -> bool:
+    """Whether it only says what must be missing, and so starts from every document."""
+    return isinstance(query, AllOf) and not query.parts
+
+
+def _reads_widely(query: AllOf) -> bool:
+    has_union = any(isinstance(part, AnyOf) for part in _required(query))
+    return has_union or any(map(_is_open, query.without))
 
 
 def _required(query: Query) -> Iterator[Query]:
