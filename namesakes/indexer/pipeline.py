@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 _BATCH_ITEMS, _BATCH_SIZE = 400, 250_000
 _WAVE_RECORDS, _WAVE_SIZE = 5000, 12_000_000
-_WAVE_GROWTH = 3  # the most records in a wave, in `_WAVE_RECORDS`; memory sets this limit
+_WAVE_GROWTH = 2  # the most records in a wave, in `_WAVE_RECORDS`; memory sets this limit
 _WAVE_SHARE = 5  # a wave may add a fifth to the index
 _BYTES_PER_CHARACTER = 5  # of a page, for each character of its text
 

@@ -25,7 +25,7 @@ _NUMERAL = re.compile(r"[IVX]+\.?")
 MAX_NAME_LENGTH = 200
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=40_000)
 def display_name(name: str, kind: EntityType) -> str:
     """On one line; a person's in natural order and not in capitals."""
     name = " ".join(name[:MAX_NAME_LENGTH].split()) or name[:1]
@@ -43,7 +43,7 @@ def display_name(name: str, kind: EntityType) -> str:
     )
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=40_000)
 def core_words(name: str) -> tuple[str, ...]:
     """The folded words of an organisation's, place's or work's name, less article and suffix."""
     bare = _COMPOUND.sub(r"\1", _POSSESSIVE.sub("", _DESCRIBED.sub("", name)))
@@ -55,7 +55,7 @@ def core_words(name: str) -> tuple[str, ...]:
     return tuple(words) or (name,)
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=40_000)
 def acronyms(name: str) -> tuple[str, ...]:
     """The initials that could stand for a name, the likeliest first (Versloot §6.2)."""
     core, whole = core_words(name), folded_words(name)
@@ -77,21 +77,21 @@ def is_only_initials(name: str) -> bool:
     return bool(_ONLY_INITIALS.fullmatch(name))
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=40_000)
 def bare_model(name: str) -> str | None:
     """The code that ends a name such as "Canon SD500", and that may stand for it."""
     core = core_words(name)
     return core[-1] if len(core) > 1 and _MODEL.fullmatch(core[-1]) else None
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=40_000)
 def is_acronym(name: str) -> bool:
     core = core_words(name)
     capitals = sum(map(str.isupper, name[: len(core[0]) * 2]))
     return len(core) == 1 and 2 <= len(core[0]) <= 6 and capitals >= max(2, len(core[0]) - 1)
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=40_000)
 def lookup_keys(name: str, kind: EntityType) -> tuple[str, ...]:
     """The keys under which a query finds this spelling."""
     keys = [name_key(name)]

@@ -87,7 +87,7 @@ def natural_order(name: str) -> str:
     return f"{given.strip()} {head}{tail}"
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=40_000)
 def parse_person(name: str) -> PersonName:
     pieces = _PIECES.findall(_NICKNAME.sub("", natural_order(name)))
     parts = [(piece, word) for piece in pieces if (word := "".join(folded_words(piece)))]
@@ -110,7 +110,7 @@ def parse_person(name: str) -> PersonName:
     return PersonName(tuple(given), surname, " ".join(particles), generation, gender)
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=40_000)
 def shorter_readings(name: str, is_name: Callable[[str], bool] = bool) -> tuple[PersonName, ...]:
     """Each two neighbouring words of a longer name, as a name of their own.
 
@@ -142,7 +142,7 @@ def _clash(one: str, other: str) -> bool:
     return bool(one and other and one != other)
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=40_000)
 def match_names(one: PersonName, other: PersonName) -> Match:
     if (
         one.surname != other.surname

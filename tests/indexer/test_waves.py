@@ -33,5 +33,5 @@ def test_waves_grow_with_the_index_alike_in_a_broken_run(tmp_path, monkeypatch):
             other.add(DOCUMENTS, progress=before)
         other.add(DOCUMENTS, progress=after)
         assert list(other.export()) == list(one.export())
-    assert (whole.sizes[0], max(whole.sizes)) == (5, 15)
+    assert (whole.sizes[0], max(whole.sizes)) == (5, 10)
     assert before.sizes + after.sizes == whole.sizes

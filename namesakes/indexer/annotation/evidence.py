@@ -37,7 +37,7 @@ def person_key(person: PersonName) -> str:
     return f"{person.given[0][0]} {person.surname}" if person.given else person.surname
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=40_000)
 def _name_entry(key: str, lang: str) -> int:
     return load_lexicon(lang).phrase(key)
 

@@ -12,7 +12,7 @@ from namesakes.text.person_names import PersonName, parse_person, shorter_readin
 from namesakes.text.products import product_block
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=40_000)
 def person_block(name: PersonName) -> str:
     """Full names that could match share a block; so do a surname's partial names."""
     return f"p:{name.surname} {name_family(name.given[0])}" if name.is_full else f"p:{name.surname}"
@@ -25,7 +25,7 @@ def reading_in(block: str, name: str) -> PersonName:
     return next((one for one in readings if person_block(one) == block), whole)
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=40_000)
 def name_block(name: str) -> str:
     """All of a country's names, and the adjectives for it, share one."""
     core = " ".join(core_words(name))

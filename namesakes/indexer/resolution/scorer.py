@@ -96,7 +96,7 @@ def name_rarity(name: PersonName) -> float:
     return _rarity("surnames", name.surname) + _rarity("given", name.given[0])
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=40_000)
 def _rarity(table: str, word: str) -> float:
     """One in ten to this power of people bears the name."""
     return shipped_table(table).get(term_id(word), RAREST_NAME * RARITY_STEPS) / RARITY_STEPS
