@@ -81,6 +81,14 @@ def test_a_foreign_folder_is_refused_untouched(tmp_path, name, cause):
     assert contents(tmp_path) == before
 
 
+def unmapped(path):
+    """Puts a copy in its place: cutting a file that Tantivy's threads still map is a bus error."""
+    content = path.read_bytes()
+    path.unlink()
+    path.write_bytes(content)
+    return path
+
+
 def test_a_file_is_not_an_index(folder):
     with pytest.raises(NamesakesError, match="is a file"):
         open_store(folder / FILE, create=True)
@@ -99,7 +107,7 @@ def test_a_file_is_not_an_index(folder):
 def test_a_reader_rebuilds_a_damaged_search_index(folder, pattern, harm):
     commit(open_store(folder), record("c", "red apple"))
     for path in search_folder(folder).glob(pattern):
-        harm(path)
+        harm(unmapped(path))
     assert found(open_store(folder), Text("red apple")) == ["c"]
 
 
@@ -113,7 +121,7 @@ def test_one_changed_byte_in_the_search_index_is_noticed(
     assert found(open_store(folder), Text("apple")) == ["a"] and before.exists()
     path = next(before.glob(pattern))
     first, *rest = path.read_bytes()
-    path.write_bytes(bytes([first ^ 1, *rest]))
+    unmapped(path).write_bytes(bytes([first ^ 1, *rest]))
     later = (before / "meta.json").stat().st_mtime + 1
     os.utime(path, (later, later))
     assert found(open_store(folder), Text("apple")) == ["a"] and not before.exists()
