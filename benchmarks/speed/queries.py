@@ -83,9 +83,9 @@ def through_python(bench: Bench) -> None:
     """Queries at 1,000,000 documents, with choices and snippets."""
     with namesakes.open(bench.short_index(LARGE), create=False) as index:
         queries = sample_queries(bench, LARGE, index)
-        with _forgetful():
-            afresh = _time_searches(index, queries)
         times = _time_searches(index, queries)
+    with namesakes.open(bench.short_index(LARGE), create=False) as index, _forgetful():
+        afresh = _time_searches(index, queries)
     times |= {f"{kind}, no answer kept": some for kind, some in afresh.items()}
     rows = [latency(kind, warm(some), 20) for kind, some in times.items()]
     table(
