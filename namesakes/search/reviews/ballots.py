@@ -5,6 +5,7 @@ collector would otherwise take longer than the decoding.
 """
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from namesakes.records import Polarity
 
@@ -49,11 +50,9 @@ class Ballot(Struct, gc=False, frozen=True):
     facets: _Facets = _Facets()
     chains: tuple[_Chain, ...] = ()
     sketch: str = ""
+    product: str = ""  # the ID that the reviewed product is stored under, if there is one
 
-    @property
-    def product(self) -> str:
-        """The ID that the reviewed product is stored under, if there is one."""
-        for chain in reversed(self.chains):
+    def __post_init__(self) -> None:
+        for chain in self.chains:
             if chain.reviewed:
-                return chain.entity
-        return ""
+                force_setattr(self, "product", chain.entity)

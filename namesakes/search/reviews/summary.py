@@ -73,8 +73,9 @@ def _votes(ballots: Sequence[Ballot]) -> Votes:
     for ballot in ballots:
         id = ballot.document.id
         for opinion in reversed(ballot.review.opinions) if ballot.review else ():
+            side = votes[opinion.polarity]
             for aspect in opinion.aspects:
-                votes[opinion.polarity][aspect][id] = opinion
+                side[aspect][id] = opinion
     return votes
 
 
