@@ -12,7 +12,7 @@ __version__ = "0.1.0"
 __all__ = ["BadRequest", "Busy", "NamesakesError", "NotFound", "open"]
 
 
-def open(location: str | Path = "./namesakes-index", create: bool = True) -> "Index":
+def open(location: str | Path = "./namesakes-index", create: bool = True) -> Index:
     """Open a folder, or http(s)://host:port/name on Elasticsearch or OpenSearch."""
     from namesakes.api.index import Index
     from namesakes.store import open_store

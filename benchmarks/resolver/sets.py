@@ -31,7 +31,7 @@ class LabelledSet:
     labels: list[Label]
 
     @classmethod
-    def load(cls, folder: Path) -> "LabelledSet":
+    def load(cls, folder: Path) -> LabelledSet:
         """Keeps only the chains that can affect the labelled names, to save time."""
         documents, labels = read_documents(folder), read_labels(folder / "gold.jsonl.gz")
         records = {

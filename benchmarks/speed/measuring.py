@@ -10,14 +10,13 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import psutil
 
 from benchmarks.tables import print_table
 from training.corpus import ROOT
 
-T = TypeVar("T")
 Row = Sequence[object]
 NAMESAKES = str(Path(sysconfig.get_path("scripts"), "namesakes"))
 _SAMPLE_EVERY = 1.0  # seconds; reading a process's memory is not free
@@ -85,7 +84,7 @@ def _sample(pid: int, cpu: dict[int, float]) -> float:
     return total / 1e6
 
 
-def time_each(call: Callable[[T], object], items: Iterable[T]) -> list[float]:
+def time_each[T](call: Callable[[T], object], items: Iterable[T]) -> list[float]:
     """In milliseconds. Stops early if the items take long."""
     times: list[float] = []
     end = time.perf_counter() + _LONGEST_LOOP

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from itertools import islice
 from statistics import median
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 from unittest.mock import patch
 
 import namesakes
@@ -20,7 +20,6 @@ from namesakes.store.embedded import recall
 if TYPE_CHECKING:
     from namesakes.api.index import Index
 
-T = TypeVar("T")
 WARM_UP, QUERIES = 20, 300
 LATENCY_HEADINGS = ["Request", "Timed", "Median ms", "95% ms", "Slowest ms", "Target"]
 
@@ -31,7 +30,7 @@ class Query(NamedTuple):
     subject: str = ""  # who it truly is, for the peer
 
 
-def sample_queries(bench: Bench, size: int, index: "Index") -> dict[str, list[Query]]:
+def sample_queries(bench: Bench, size: int, index: Index) -> dict[str, list[Query]]:
     """Drawn from random documents, so a name is asked for as often as it is written about."""
     rng, documents = random.Random(0), bench.corpora.scaled(size)
     chosen = set(rng.sample(range(documents), min(documents, WARM_UP + QUERIES)))
@@ -63,11 +62,11 @@ def once(name: str, time: float) -> list[str]:
     return [name, "1", f"{time:,.1f}", "", "", ""]
 
 
-def warm(times: list[T]) -> list[T]:
+def warm[T](times: list[T]) -> list[T]:
     return times[min(WARM_UP, len(times) // 2) :]
 
 
-def _time_searches(index: "Index", queries: dict[str, list[Query]]) -> dict[str, list[float]]:
+def _time_searches(index: Index, queries: dict[str, list[Query]]) -> dict[str, list[float]]:
     return {
         kind: time_each(lambda query: index.search(query.text, query.entity), some)
         for kind, some in queries.items()
@@ -123,7 +122,7 @@ def small_changes(bench: Bench) -> None:
         table(title, LATENCY_HEADINGS, _changes(bench, index))
 
 
-def _changes(bench: Bench, index: "Index") -> Iterator[Row]:
+def _changes(bench: Bench, index: Index) -> Iterator[Row]:
     """Each is taken back, so that the index can be used again."""
     samples = islice(people.short_documents(bench.corpora.data), 0, 21_000, 100)
     new = [

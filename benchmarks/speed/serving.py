@@ -83,7 +83,7 @@ def _timed(connection: HTTPConnection, name: str, paths: list[str], target: int)
     yield latency(name, warm(times), target)
 
 
-def _requests(bench: Bench, index: "Index") -> list[tuple[str, list[str], int]]:
+def _requests(bench: Bench, index: Index) -> list[tuple[str, list[str], int]]:
     """Each kind, with its paths and its target in milliseconds."""
     queries, product = sample_queries(bench, LARGE, index), index.reviews(PRODUCT)
     typed = [query.text[: 2 + n % 9] for n, query in enumerate(queries["name"])]
@@ -102,7 +102,7 @@ class _Rounds:
 
     finished = 0
 
-    def write(self, index: "Index") -> None:
+    def write(self, index: Index) -> None:
         number = self.finished + 1
         text = f"Maria Okafor opened gate {number} of the {_MARK} depot."
         batch = [{"id": f"load-{number}-{n}", "text": f"{text} Shift {n}."} for n in range(9)]

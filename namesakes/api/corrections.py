@@ -67,7 +67,7 @@ class Correcting(Handle):
                 writer.commit(import_judgement(self.store, judgement))
         return len(new)
 
-    def resolve(self) -> "Reclustered":
+    def resolve(self) -> Reclustered:
         """Cluster all people afresh. Each ID stays with the bulk of its documents."""
         from namesakes.indexer.resolution.reclustering import Reclustered, recluster
 
@@ -77,7 +77,7 @@ class Correcting(Handle):
                 writer.commit(change)
         return outcome
 
-    def _correct(self, make: Callable[["Corrector"], Change]) -> Judgement:
+    def _correct(self, make: Callable[[Corrector], Change]) -> Judgement:
         from namesakes.indexer.resolution.corrections import Corrector
 
         with self.store.writer() as writer:

@@ -47,7 +47,7 @@ class _Reading(Struct):
 
 
 def prepare_kb(
-    store: Store, given: str | Path | None, progress: "Progress | None" = None
+    store: Store, given: str | Path | None, progress: Progress | None = None
 ) -> PreparedKB | None:
     """Bring the given knowledge base, or the remembered one, up to date. Hold the write lock.
 
@@ -74,7 +74,7 @@ def prepare_kb(
         return PreparedKB(source, folder, kb.fingerprint, kb.size, changed, {_KEY: value}, problems)
 
 
-def remembered_kb(store: Store) -> "KnowledgeBase | None":
+def remembered_kb(store: Store) -> KnowledgeBase | None:
     """For queries: builds nothing, and gives None on a machine that lacks the files.
 
     The result is shared, so do not close it.
@@ -90,7 +90,7 @@ def remembered_kb(store: Store) -> "KnowledgeBase | None":
         return None
 
 
-def could_be_meant(store: Store) -> Callable[["Entry"], bool]:
+def could_be_meant(store: Store) -> Callable[[Entry], bool]:
     """A test for the entries that some name in this index could mean."""
     from namesakes.text.folding import name_key
     from namesakes.text.names import lookup_keys
@@ -103,7 +103,7 @@ def could_be_meant(store: Store) -> Callable[["Entry"], bool]:
     if not keys:
         raise NotFound(f"{store.location} holds no names yet; index the documents first")
 
-    def test(entry: "Entry") -> bool:
+    def test(entry: Entry) -> bool:
         own = entry.name_keys()
         if not keys.isdisjoint(chain(own, (name_key(alias.text) for alias in entry.aliases))):
             return True
@@ -144,13 +144,13 @@ def kb_home(store: Store) -> Path:
 
 
 @lru_cache(maxsize=4)
-def _opened(folder: Path, stamp: str) -> "KnowledgeBase":
+def _opened(folder: Path, stamp: str) -> KnowledgeBase:
     from namesakes.kb import KnowledgeBase
 
     return KnowledgeBase.open(folder)
 
 
-def _build_file(source: Path, folder: Path, progress: "Progress | None") -> tuple[_Reading, bool]:
+def _build_file(source: Path, folder: Path, progress: Progress | None) -> tuple[_Reading, bool]:
     from namesakes.kb import layout
     from namesakes.kb.building import build
     from namesakes.kb.writer import is_whole
@@ -166,7 +166,7 @@ def _build_file(source: Path, folder: Path, progress: "Progress | None") -> tupl
     return reading, True
 
 
-def _changes(store: Store, kb: "KnowledgeBase", home: Path, finished: str) -> tuple[str, Set[str]]:
+def _changes(store: Store, kb: KnowledgeBase, home: Path, finished: str) -> tuple[str, Set[str]]:
     """The current ledger's name, and the keys that differ from any version the index may hold.
 
     Ledgers are numbered. Those after the finished one belong to runs that were cut short.

@@ -47,14 +47,14 @@ class IndexOptions(Struct, forbid_unknown_fields=True):
     facets: tuple[str, ...] | None = None
 
     @classmethod
-    def checked(cls, options: Mapping[str, Any]) -> "IndexOptions":
+    def checked(cls, options: Mapping[str, Any]) -> IndexOptions:
         plain = {key: str(one) if isinstance(one, Path) else one for key, one in options.items()}
         try:
             return msgspec.convert(plain, cls)
         except msgspec.ValidationError as error:
             raise BadRequest(f"bad option: {error}") from None
 
-    def reading(self, exclude: str) -> "ReadOptions":
+    def reading(self, exclude: str) -> ReadOptions:
         from namesakes.indexer.readers import ReadOptions
         from namesakes.indexer.readers.fields import as_language
 
@@ -128,7 +128,7 @@ class Writing(Handle):
     @contextmanager
     def _running(
         self, options: IndexOptions, progress: Progress, executor: Executor | None
-    ) -> Iterator["Run"]:
+    ) -> Iterator[Run]:
         """Each step can be repeated, and what says that it is done is written last."""
         from namesakes.api.knowledge import prepare_kb
         from namesakes.api.relinking import documents_concerned

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from namesakes.records import Judgement
 
 
-def _correct(location: str, correction: Callable[["Index"], "Judgement"]) -> None:
+def _correct(location: str, correction: Callable[[Index], Judgement]) -> None:
     """The resulting entity's ID goes to stdout, for scripts."""
     with namesakes.open(location, create=False) as index:
         judgement = correction(index)

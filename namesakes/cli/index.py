@@ -74,7 +74,7 @@ def index(
     click.get_current_context().exit(1 if summary.problems else 0)
 
 
-def run_index(location: str, sources: Any, **options: Any) -> "Summary":
+def run_index(location: str, sources: Any, **options: Any) -> Summary:
     from namesakes.cli.reporting import print_summary, progress_display
     from namesakes.indexer.workers import relax_garbage_collection
 
@@ -87,7 +87,7 @@ def run_index(location: str, sources: Any, **options: Any) -> "Summary":
 
 
 @contextmanager
-def chosen_executor(scheduler: str | None, options: dict[str, Any]) -> Iterator["Executor | None"]:
+def chosen_executor(scheduler: str | None, options: dict[str, Any]) -> Iterator[Executor | None]:
     """The Dask cluster, if one is named; `options` then get its number of workers."""
     if not scheduler:
         yield None

@@ -21,7 +21,7 @@ _LONGEST_TEXT = 1_000_000
 
 
 class _Problems(list["Problem"]):
-    def report(self, problem: "Problem") -> None:
+    def report(self, problem: Problem) -> None:
         self.append(problem)
         click.echo(plain(f"Left out: {problem}"), err=True)
 
@@ -84,7 +84,7 @@ def _read_text(text: str) -> str:
     return text
 
 
-def _as_json(text: str, chain: "Chain") -> dict[str, Any]:
+def _as_json(text: str, chain: Chain) -> dict[str, Any]:
     link = chain.link
     return {
         "name": link.name if link else chain.name,
@@ -97,7 +97,7 @@ def _as_json(text: str, chain: "Chain") -> dict[str, Any]:
     }
 
 
-def _show(text: str, chains: list["Chain"]) -> None:
+def _show(text: str, chains: list[Chain]) -> None:
     screen = Screen()
     if not chains:
         click.echo("No names found.", err=True)

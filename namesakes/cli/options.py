@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
-
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 _location_option = click.option(
     "--index",
@@ -27,7 +25,7 @@ def _pass_on(ctx: click.Context, param: click.Parameter, value: str | None) -> N
         set_access(**{str(param.name): value})
 
 
-def server_options(command: Command) -> Command:
+def server_options[Command: Callable[..., Any]](command: Command) -> Command:
     """How to get into a server. Each stands in for an environment variable."""
     for name, metavar, purpose in (
         ("--ca-file", "FILE", "Trust a server whose certificate this authority signed."),
@@ -39,7 +37,7 @@ def server_options(command: Command) -> Command:
     return command
 
 
-def index_option(command: Command) -> Command:
+def index_option[Command: Callable[..., Any]](command: Command) -> Command:
     return _location_option(server_options(command))
 
 

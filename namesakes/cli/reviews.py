@@ -57,7 +57,7 @@ def reviews(
         _show(Screen(), summary)
 
 
-def _show(screen: Screen, summary: "Summary") -> None:
+def _show(screen: Screen, summary: Summary) -> None:
     if not summary.total:
         screen.line("No reviews match.")
         return
@@ -75,7 +75,7 @@ def _show(screen: Screen, summary: "Summary") -> None:
         screen.line((f"{counted(more, 'more aspect')}: use --limit or --aspect.", "dim"))
 
 
-def _ask(screen: Screen, summary: "Summary") -> None:
+def _ask(screen: Screen, summary: Summary) -> None:
     screen.line(("Which one? Choose with --entity ID.", "bold"))
     shown = summary.products[:_PRODUCTS_SHOWN]
     width = max((len(card.id) for card in shown), default=0)
@@ -90,7 +90,7 @@ def _ask(screen: Screen, summary: "Summary") -> None:
     screen.line((f"All {summary.products_total:,} products together", "bold"))
 
 
-def _totals(screen: Screen, summary: "Summary") -> None:
+def _totals(screen: Screen, summary: Summary) -> None:
     verdicts = ", ".join(f"{count:,} {name}" for name, count in summary.verdicts.items() if count)
     rating = None if summary.rating is None else f"{summary.rating:.1f} stars"
     screen.paragraph(dotted([counted(summary.counted, "review"), rating, verdicts]))
@@ -103,7 +103,7 @@ def _totals(screen: Screen, summary: "Summary") -> None:
         screen.paragraph((dotted(note or None for note in notes), "dim"))
 
 
-def _aspect(screen: Screen, aspect: "Aspect", widest: int) -> None:
+def _aspect(screen: Screen, aspect: Aspect, widest: int) -> None:
     pro, con = (ceil(_BAR * votes / widest) for votes in (aspect.positive, aspect.negative))
     tally = f" {aspect.positive:>5,} for {aspect.negative:>5,} against  "
     screen.line((f"{aspect.name:<18}", "bold"), tally, ("+" * pro, "green"), ("-" * con, "red"))

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def _searching(location: str) -> Iterator["Searching"]:
+def _searching(location: str) -> Iterator[Searching]:
     from namesakes.api.searching import Searching
     from namesakes.store import open_store
 

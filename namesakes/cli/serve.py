@@ -98,7 +98,7 @@ def _warning(admin_token: str | None) -> str:
     )
 
 
-def _listen(host: str, port: int) -> "socket":
+def _listen(host: str, port: int) -> socket:
     import errno
     import os
     import socket
@@ -107,7 +107,7 @@ def _listen(host: str, port: int) -> "socket":
         # IPv4 first where a name has both, as "localhost" does.
         family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
         return socket.create_server(address, family=family, backlog=1024)
-    except (socket.gaierror, UnicodeError):
+    except socket.gaierror, UnicodeError:
         raise NamesakesError(f"--host: {host!r} is not an address of this machine") from None
     except OSError as error:
         if error.errno == errno.EADDRINUSE:

@@ -51,7 +51,7 @@ class Screen:
             hanging = ""
 
 
-def _joined(pieces: Iterable[str | tuple[str, str]]) -> "Text":
+def _joined(pieces: Iterable[str | tuple[str, str]]) -> Text:
     from rich.text import Text
 
     styled = [(piece, "") if isinstance(piece, str) else piece for piece in pieces]

@@ -6,13 +6,11 @@ Whole numbers let a profile give back exactly what a removed document added.
 import zlib
 from collections.abc import Sequence
 from enum import IntEnum
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
-Terms = TypeVar("Terms", int, Ints)
 TERM_BITS = 28
 TERM_MASK = (1 << TERM_BITS) - 1
 UNIT = 16  # the stored weight that stands for 1
@@ -40,7 +38,7 @@ def term_id(term: str) -> int:
     return zlib.crc32(term.encode()) & TERM_MASK
 
 
-def phrase_id(one: Terms, other: Terms) -> Terms:
+def phrase_id[Terms: (int, Ints)](one: Terms, other: Terms) -> Terms:
     return (one * 1_000_003 + other) & TERM_MASK
 
 

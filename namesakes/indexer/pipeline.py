@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from namesakes.indexer.admission import Admission
 from namesakes.indexer.annotation.annotator import annotate_batch
@@ -20,8 +19,6 @@ from namesakes.kb import KnowledgeBase
 from namesakes.records import Document, Problem, Record
 from namesakes.store.protocol import Change, Store, Writer
 from namesakes.store.query import AllOf
-
-T = TypeVar("T")
 
 _BATCH_ITEMS, _BATCH_SIZE = 400, 250_000
 _WAVE_RECORDS, _WAVE_SIZE = 5000, 12_000_000
@@ -182,7 +179,7 @@ def _item_size(item: Item) -> int:
     return len(item.text) if isinstance(item, Document) else 0
 
 
-def batches_of(
+def batches_of[T](
     items: Iterable[T], size: Callable[[T], int], most_items: int, most_size: int
 ) -> Iterator[list[T]]:
     batch: list[T] = []

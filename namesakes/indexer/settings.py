@@ -26,7 +26,7 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     snippets: str = "learned"
     facets: tuple[str, ...] = ()
 
-    def updated(self, options: Mapping[str, Any]) -> "Settings":
+    def updated(self, options: Mapping[str, Any]) -> Settings:
         """With the options that are not None, checked. An empty one restores the default."""
         from namesakes.indexer.linking.methods import METHODS as LINKERS
         from namesakes.indexer.reviews import METHODS as SNIPPETS

@@ -21,10 +21,10 @@ class Summary:
     reannotated: int = 0  # stored documents, after a change of models or knowledge base
     skipped: Counter[str] = field(default_factory=Counter)  # records with no document, by reason
     problems: list[Problem] = field(default_factory=list)  # documents that were left out
-    columns: "list[Columns]" = field(default_factory=list)  # which column was read as what
+    columns: list[Columns] = field(default_factory=list)  # which column was read as what
     seconds: float = 0.0
 
-    def sort_out(self, items: "Iterable[Item]") -> list[Document]:
+    def sort_out(self, items: Iterable[Item]) -> list[Document]:
         """Take note of all that is not a document, and return the documents."""
         from namesakes.indexer.readers import Columns, Skipped
 
@@ -58,7 +58,7 @@ class Gauge:
         self._progress, self._size = progress, size
         self._bytes = self._read = self._done = 0
 
-    def read(self, items: "Iterable[Item]") -> None:
+    def read(self, items: Iterable[Item]) -> None:
         from namesakes.indexer.readers import Advance
 
         for item in items:

@@ -9,12 +9,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from itertools import chain, islice
-from typing import Self, TypeVar
+from typing import Self
 
 from namesakes.errors import NamesakesError
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 # loky would take a worker that has loaded the models for a leak, warn the user and restart it.
@@ -79,7 +76,7 @@ class Workers:
             self._stop = lambda: pool.shutdown(kill_workers=True)
             _launch(pool)
 
-    def map(
+    def map[Job, Result](
         self,
         function: Callable[[Job], Result],
         jobs: Iterable[Job],

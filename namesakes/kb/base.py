@@ -4,7 +4,7 @@ import mmap
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Self
 
 import msgspec
 import numpy as np
@@ -18,7 +18,6 @@ from namesakes.text.bags import distinct
 
 MOST_CANDIDATES = 500
 _PAGE_CACHE_KB = 8000
-T = TypeVar("T")
 decode_entry = msgspec.msgpack.Decoder(Entry).decode
 
 
@@ -167,7 +166,7 @@ class KnowledgeBase:
         return distinct(np.frombuffer(rows[0][0], "<u4")) if rows else None
 
 
-class _Cache(Generic[T]):
+class _Cache[T]:
     """Remembers misses too, and starts afresh when full. A unit of weight is about 200 bytes."""
 
     def __init__(self, read: Callable[[str], T | None], weigh: Callable[[T], int], room: int):

@@ -6,14 +6,11 @@ from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import namesakes
 from namesakes.errors import NamesakesError
 from namesakes.indexer.settings import Settings
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 PATIENCE = 30  # seconds, for the scheduler to answer and for a first worker to join
 _turn = threading.Lock()
@@ -25,7 +22,7 @@ class Cluster(Executor):
     def __init__(self, executor: Executor, size: int) -> None:
         self._executor, self.size = executor, size
 
-    def submit(self, fn: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+    def submit[**P, T](self, fn: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         # As one opaque object, or Dask would search every document for references to other tasks.
         return self._executor.submit(_Job(partial(fn, *args, **kwargs)))
 

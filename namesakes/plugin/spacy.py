@@ -53,7 +53,7 @@ class Identifier:
 
 
 @lru_cache(maxsize=8)
-def _opened(location: str, process: int) -> "Index":
+def _opened(location: str, process: int) -> Index:
     """One for each process: `nlp.pipe` may fork, and connections must not be shared."""
     return namesakes.open(location, create=False)
 

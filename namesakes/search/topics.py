@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from namesakes.text.topics import TopicModel
 
 
-def topic_model(store: Store) -> "TopicModel | None":
+def topic_model(store: Store) -> TopicModel | None:
     """The model that the index was made with; none if that was the user's own and has gone."""
     from namesakes.text.topics import load_topics
 

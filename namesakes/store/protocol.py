@@ -2,14 +2,13 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from msgspec import Struct
 
 from namesakes.records import Entity, EntityType, Judgement, Record
 from namesakes.store.query import Matches, Order, Query
 
-T = TypeVar("T")
 DEEPEST = 10_000  # how far into a result list a store pages
 
 
@@ -65,7 +64,7 @@ class Store(Protocol):
 
     def records(self, ids: Collection[str]) -> dict[str, Record]: ...
 
-    def records_as(self, ids: Collection[str], shape: type[T]) -> dict[str, T]:
+    def records_as[T](self, ids: Collection[str], shape: type[T]) -> dict[str, T]:
         """Records decoded only as far as `shape`, a Struct with some of `Record`'s fields.
 
         If it is frozen, callers may be handed the same objects.

@@ -1,6 +1,6 @@
 """The queries that a store answers: a small tree of plain data, never a query language."""
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from msgspec import Struct
 
@@ -44,18 +44,18 @@ class Dated(Struct, frozen=True):
 class AnyOf(Struct, frozen=True):
     """At least one part matches; the scores of those that do are summed."""
 
-    parts: tuple["Query", ...]
+    parts: tuple[Query, ...]
 
 
 class AllOf(Struct, frozen=True):
     """Every part matches and nothing in `without` does. With no parts, every record matches."""
 
-    parts: tuple["Query", ...] = ()
-    without: tuple["Query", ...] = ()
-    prefer: tuple["Query", ...] = ()  # these only add to the score
+    parts: tuple[Query, ...] = ()
+    without: tuple[Query, ...] = ()
+    prefer: tuple[Query, ...] = ()  # these only add to the score
 
 
-Query: TypeAlias = Text | Mentions | Facet | Dated | AnyOf | AllOf
+type Query = Text | Mentions | Facet | Dated | AnyOf | AllOf
 
 
 class Matches(Struct):

@@ -40,16 +40,16 @@ class Bags(NamedTuple):
     size: int
 
     @classmethod
-    def of(cls, owners: Array, rows: Array, size: int) -> "Bags":
+    def of(cls, owners: Array, rows: Array, size: int) -> Bags:
         pairs = distinct((owners.astype(np.int64) << 32 | rows)[rows != UNKNOWN])
         return cls(pairs >> 32, pairs & 0xFFFFFFFF, size)
 
-    def only(self, wanted: Array) -> "Bags":
+    def only(self, wanted: Array) -> Bags:
         """The bags where `wanted` is true, numbered afresh."""
         kept, numbers = wanted[self.owners], wanted.cumsum()
         return Bags(numbers[self.owners[kept]] - 1, self.rows[kept], int(numbers[-1]))
 
-    def part(self, first: int, count: int) -> "Bags":
+    def part(self, first: int, count: int) -> Bags:
         """Up to `count` bags from `first` on, numbered afresh."""
         kept = slice(*self.owners.searchsorted((first, first + count)))
         return Bags(self.owners[kept] - first, self.rows[kept], min(count, self.size - first))
@@ -66,7 +66,7 @@ class WordWeights(NamedTuple):
     weights: Array
 
     @classmethod
-    def of(cls, dense: Array) -> "WordWeights":
+    def of(cls, dense: Array) -> WordWeights:
         rows, columns = dense.nonzero()
         offsets = np.searchsorted(rows, np.arange(len(dense) + 1)).astype(np.int32)
         return cls(offsets, columns.astype(np.uint16), dense[rows, columns].astype(np.float16))

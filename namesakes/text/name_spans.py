@@ -73,7 +73,9 @@ def settle(tokens: Tokens, guesses: list[Guess], doubtful: Iterable[int]) -> lis
         guess.first, guess.last = span
         spelled.append((guess, spelling))
         earlier = votes.get(spelling)
-        votes[spelling] = list(map(add, earlier, guess.types)) if earlier else guess.types
+        votes[spelling] = (
+            list(map(add, earlier, guess.types, strict=True)) if earlier else guess.types
+        )
     types = _elect(votes)
     names = []
     for guess, spelling in spelled:

@@ -101,7 +101,7 @@ def _append(tagged: Tagged, doc: Any, offset: int) -> None:
 
 
 def _tidy(tagged: Tagged) -> Tagged:
-    spaces = map(slice, [0, *tagged.ends], tagged.starts)
+    spaces = map(slice, [0, *tagged.ends], tagged.starts, strict=False)
     gaps = classify_gaps(map(tagged.text.__getitem__, spaces))
     tokens = Tokens(tagged.words, tagged.starts, tagged.ends, gaps)
     names = []

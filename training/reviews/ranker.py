@@ -30,7 +30,7 @@ def fit_ranker(network: Network, reviews: Sequence[Row], labels: dict[str, list[
         rows = [row for row in reviews if row["lang"] == lang]
         documents = [Document(row["id"], row["text"], row["title"]) for row in rows]
         tagged = load_tagger(lang).tag([document.content for document in documents])
-        spans = list(map(features.review_spans, documents, tagged))
+        spans = list(map(features.review_spans, documents, tagged, strict=True))
         batch = features.read_batch(network, documents, tagged, spans)
         ratings = np.array([row["rating"] for row in rows])
         verdicts.append((features.verdict_features(batch), ratings > 3, abs(ratings - 3) >= 1))

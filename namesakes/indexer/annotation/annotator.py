@@ -37,7 +37,7 @@ def digest_of(document: Document) -> str:
 
 
 @lru_cache(maxsize=1)
-def _load_linker(settings: Settings, kb: KbVersion) -> "Linker":
+def _load_linker(settings: Settings, kb: KbVersion) -> Linker:
     from namesakes.indexer.linking import Linker
     from namesakes.kb import KnowledgeBase
 
@@ -55,7 +55,7 @@ def annotate_batch(
 def annotate(
     documents: Sequence[Document],
     settings: Settings | None = None,
-    linker: "Linker | None" = None,
+    linker: Linker | None = None,
     models: str = "",
 ) -> list[Record]:
     settings = settings or Settings()
@@ -92,7 +92,7 @@ def tag_documents(documents: Sequence[Document], model: str | None = None) -> li
     return [tagged[number] for number in range(len(documents))]
 
 
-def draft_chains(document: Document, tagged: Tagged, linker: "Linker | None" = None) -> list[Draft]:
+def draft_chains(document: Document, tagged: Tagged, linker: Linker | None = None) -> list[Draft]:
     if document.mentions is not None:
         found = occurrences.given(document, tagged, document.mentions)
     else:
@@ -115,7 +115,7 @@ class Chained(NamedTuple):
 def find_chains(
     documents: Sequence[Document],
     texts: Sequence[Tagged],
-    linker: "Linker | None" = None,
+    linker: Linker | None = None,
     topics: str | None = None,
 ) -> list[Chained]:
     """With their topics and properties, but not yet linked."""

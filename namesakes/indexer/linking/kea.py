@@ -37,7 +37,7 @@ class KeaWeights(msgspec.Struct):
     threshold: Annotated[float, msgspec.Meta(ge=0, le=1)]
 
     @classmethod
-    def read(cls, path: Path) -> "KeaWeights":
+    def read(cls, path: Path) -> KeaWeights:
         try:
             found = msgspec.json.decode(path.read_bytes(), type=cls)
         except OSError as error:

@@ -15,5 +15,5 @@ class Choice(NamedTuple):
 
 
 class Method(Protocol):
-    def choose(self, scene: "Scene") -> list[Choice | None]:
+    def choose(self, scene: Scene) -> list[Choice | None]:
         """For each chain, a candidate, or None for a stranger."""

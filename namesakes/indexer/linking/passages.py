@@ -22,7 +22,7 @@ class View(NamedTuple):
     tokens: Array
 
     @classmethod
-    def of(cls, spans: Sequence[Sequence[Span]], bounds: Array, reach: int = 0) -> "View":
+    def of(cls, spans: Sequence[Sequence[Span]], bounds: Array, reach: int = 0) -> View:
         """Each owner's spans count from the first of its `bounds`, and are cut to fit them."""
         owners = np.arange(len(spans)).repeat([len(each) for each in spans])
         ends = np.array([end for each in spans for span in each for end in span], np.int64)
@@ -32,10 +32,10 @@ class View(NamedTuple):
         lengths = np.maximum(lasts - firsts, 0)
         return cls(owners.repeat(lengths), ranges(firsts, lengths))
 
-    def only(self, kept: Array) -> "View":
+    def only(self, kept: Array) -> View:
         return View(self.owners[kept], self.tokens[kept])
 
-    def without(self, unwanted: Array, slots: Array) -> "View":
+    def without(self, unwanted: Array, slots: Array) -> View:
         return self.only(~unwanted[self.owners, slots[self.tokens]])
 
 

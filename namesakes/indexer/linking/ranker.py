@@ -103,7 +103,7 @@ class Company(NamedTuple):
     joined: Array  # by chain, whether its stretch has any edge
 
     @classmethod
-    def of(cls, scene: Scene, vectors: Array, population: int) -> "Company | None":
+    def of(cls, scene: Scene, vectors: Array, population: int) -> Company | None:
         linked, related = direct_links(scene), relatedness(scene, population, _IN_LINK_SAMPLE)
         twins = np.unique(scene.numbers, return_inverse=True)[1]
         related = Edges(*(part[twins[related.rows] != twins[related.others]] for part in related))

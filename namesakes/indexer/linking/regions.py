@@ -22,7 +22,7 @@ def placed_rows(scene: Scene) -> Array:
             if not (found := _REGION.match(text, end)):
                 continue
             following, short = name_key(text[end : end + _REACH]), name_key(found["short"] or "")
-            for row, digest in enumerate(options.digests, scene.firsts[number]):
+            for row, digest in enumerate(options.digests, int(scene.firsts[number])):
                 before, key, region = digest.name_keys[0].partition(f"{options.key} ")
                 if key and not before and digest.name.count(",") + digest.name.count("("):
                     in_full = f"{following} ".startswith(f"{region} ")

@@ -57,7 +57,7 @@ def as_mentions(value: Any, title: str, text: str) -> list[Mention] | None:
     if isinstance(value, str):
         try:
             value = msgspec.json.decode(value)
-        except (msgspec.DecodeError, RecursionError):
+        except msgspec.DecodeError, RecursionError:
             raise ValueError("the mentions are not valid JSON") from None
     if not isinstance(value, list):
         raise ValueError("the mentions are not a list")

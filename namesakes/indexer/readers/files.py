@@ -109,7 +109,7 @@ def _open_archive(file: File, stack: ExitStack) -> zipfile.ZipFile:
     try:
         packed: Any = file.opener() if file.on_disk else io.BytesIO(file.read(MAX_FILE))
         return zipfile.ZipFile(stack.enter_context(packed))
-    except (zipfile.BadZipFile, NotImplementedError, UnicodeError, OSError):
+    except zipfile.BadZipFile, NotImplementedError, UnicodeError, OSError:
         raise Unreadable("the ZIP container is damaged or cut short") from None
 
 

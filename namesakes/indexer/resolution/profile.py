@@ -67,7 +67,7 @@ class Profile(Struct, omit_defaults=True):
         _add_weights(self.topics, chain.topics, sign)
         _add_weights(self.properties, chain.properties, sign)
 
-    def absorb(self, other: "Profile") -> None:
+    def absorb(self, other: Profile) -> None:
         """Add another's tallies; its clues are added by the ledger."""
         for field in self.__struct_fields__:
             if isinstance(theirs := getattr(other, field), dict):

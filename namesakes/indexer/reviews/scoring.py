@@ -58,7 +58,7 @@ def score_reviews(documents: Sequence[Document], tagged: Sequence[Tagged]) -> It
             load_network(), chosen, [tagged[number] for number in spans], [*spans.values()]
         )
         verdicts = features.weigh(features.verdict_features(batch), load_ranker().verdict).tolist()
-        leanings = map(features.leaning, (document.rating for document in chosen), verdicts)
+        leanings = map(features.leaning, (one.rating for one in chosen), verdicts, strict=True)
         scores = _score_sentences(batch, np.fromiter(leanings, float), lang)
         for number, verdict, titled in zip(spans, verdicts, batch.titled.tolist(), strict=True):
             yield Scored(number, verdict, list(islice(scores, int(titled), len(spans[number]))))

@@ -84,7 +84,7 @@ def split_entities(stream: TextIOWrapper, head: str) -> Iterator[str]:
         whole = msgspec.json.decode(text, type=list[Raw] | dict[str, Raw])
         if isinstance(whole, dict) and "entities" in whole:
             whole = list(msgspec.json.decode(whole["entities"], type=dict[str, Raw]).values())
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         whole = {}  # `read_item` names the cause
     yield from (bytes(raw).decode() for raw in whole) if isinstance(whole, list) else [text]
 

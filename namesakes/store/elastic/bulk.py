@@ -22,7 +22,7 @@ class Write(NamedTuple):
     lines: bytes
 
     @classmethod
-    def of(cls, label: str, action: str, target: Json, source: Json | None = None) -> "Write":
+    def of(cls, label: str, action: str, target: Json, source: Json | None = None) -> Write:
         head = _encode({action: target})
         return cls(label, head + b"\n" if source is None else b"%b\n%b\n" % (head, _encode(source)))
 

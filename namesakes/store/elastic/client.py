@@ -101,7 +101,7 @@ class Client:
         answer = self.request("GET", "/_mapping")
         try:
             return {name: one["mappings"] for name, one in answer.items() if name != "_status"}
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             raise self._refusal(answer["_status"], None) from None
 
     def refresh(self) -> None:
@@ -185,6 +185,6 @@ def _tls() -> ssl.SSLContext:
         context = ssl.create_default_context(cafile=path)
     except OSError as error:
         raise BadRequest(f"cannot read certificates from {path}: {error.strerror}") from None
-    # The authority that Elasticsearch makes for itself fails Python 3.13's added checks of form.
+    # The authority that Elasticsearch makes for itself fails Python's strict checks of form.
     context.verify_flags &= ~ssl.VERIFY_X509_STRICT
     return context

@@ -2,12 +2,9 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
-from typing import TypeVar
 
 from namesakes.store.elastic.client import Client, Json
 from namesakes.store.elastic.layout import Kind, item_id
-
-T = TypeVar("T")
 
 PACKED: Json = {"_source": ["packed"]}
 NO_SOURCE: Json = {"_source": False, "stored_fields": "_none_"}
@@ -15,7 +12,7 @@ _MOST_TERMS = 10_000  # in one query; the servers allow 65,536
 _BUCKETS = 1000
 
 
-def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+def batches[T](items: Iterable[T], size: int) -> Iterator[list[T]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch

@@ -4,7 +4,7 @@ from base64 import b64decode
 from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import blake2b
-from typing import Literal, TypeVar
+from typing import Literal
 from urllib.parse import quote
 
 import msgspec
@@ -16,7 +16,6 @@ from namesakes.store.elastic.client import Json
 from namesakes.store.embedded.database import encode, encode_record, record_decoder
 from namesakes.store.protocol import Stamp
 
-T = TypeVar("T")
 Kind = Literal["document", "pending", "entity", "judgement", "value", "intent"]
 
 FORMAT = 1
@@ -168,7 +167,7 @@ def unpacked(hit: Json) -> bytes:
     return b64decode(hit["_source"]["packed"])
 
 
-def record_in(hit: Json, shape: type[T]) -> T:
+def record_in[T](hit: Json, shape: type[T]) -> T:
     """`packed` leaves out the title and the text, which the source has in plain."""
     record: T = record_decoder(shape)(unpacked(hit))
     if document := getattr(record, "document", None):

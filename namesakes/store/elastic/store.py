@@ -18,7 +18,7 @@ from namesakes.store.elastic.lease import Lease
 from namesakes.store.elastic.matching import Matcher
 from namesakes.store.elastic.writer import ElasticWriter, Held
 from namesakes.store.embedded.database import decode_entity
-from namesakes.store.protocol import Counts, Stamp, T, Writer
+from namesakes.store.protocol import Counts, Stamp, Writer
 
 _RECORD = {"_source": ["id", "packed", "title", "text"]}
 _ID_AND_PACKED = {"_source": ["id", "packed"]}
@@ -94,7 +94,7 @@ class ElasticStore(Matcher):
     def records(self, ids: Collection[str]) -> dict[str, Record]:
         return self.records_as(ids, Record)
 
-    def records_as(self, ids: Collection[str], shape: type[T]) -> dict[str, T]:
+    def records_as[T](self, ids: Collection[str], shape: type[T]) -> dict[str, T]:
         fetch = _RECORD if hasattr(shape, "document") else _ID_AND_PACKED
         hits = self._items.get("document", ids, fetch)
         return {hit["_source"]["id"]: record_in(hit, shape) for hit in hits}

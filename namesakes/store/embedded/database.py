@@ -5,14 +5,13 @@ import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
 from namesakes.errors import NamesakesError, NotFound
 from namesakes.records import Entity, Record
 
-T = TypeVar("T")
 FILE = "namesakes.sqlite"
 FORMAT = 1
 POPULAR = 16  # documents; a suggestion never overlooks an entity with this many
@@ -65,7 +64,7 @@ def encode_record(record: Record) -> bytes:
         return msgspec.json.encode(record)
 
 
-def record_decoder(shape: type[T]) -> Callable[[bytes], T]:
+def record_decoder[T](shape: type[T]) -> Callable[[bytes], T]:
     packed, written = msgspec.msgpack.Decoder(shape).decode, msgspec.json.Decoder(shape).decode
     return lambda body: written(body) if body[:1] == b"{" else packed(body)
 
@@ -128,7 +127,9 @@ class Database:
         return NotFound(f"no index at {self._shown}: make one with `namesakes index SOURCE`")
 
     def _connect(self) -> sqlite3.Connection:
-        db = sqlite3.connect(self.folder / FILE, 30, isolation_level=None, check_same_thread=False)
+        db = sqlite3.connect(
+            self.folder / FILE, timeout=30, isolation_level=None, check_same_thread=False
+        )
         db.execute("PRAGMA secure_delete = FAST")
         db.execute(f"PRAGMA journal_size_limit = {_LOG_BYTES}")
         return db
@@ -138,7 +139,7 @@ class Database:
         """Turn what the disk and the file can do wrong into a message."""
         try:
             yield
-        except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
+        except sqlite3.ProgrammingError, sqlite3.IntegrityError:
             raise
         except (sqlite3.DatabaseError, OSError, msgspec.DecodeError) as error:
             cause = getattr(error, "strerror", None) or str(error)

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from math import inf
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import tantivy
 
@@ -23,7 +23,6 @@ from namesakes.store.embedded.database import Database, decode_record
 from namesakes.store.embedded.lock import locked
 from namesakes.store.embedded.schema import as_json, schema
 
-T = TypeVar("T")
 _LOCK = "search.lock"  # held by a writer throughout, and by a reader while it repairs
 _HEAP = 128_000_000
 _FOLDERS = "search-"
@@ -40,7 +39,7 @@ class State(NamedTuple):
     analysis: str
 
     @classmethod
-    def of(cls, database: Database) -> "State":
+    def of(cls, database: Database) -> State:
         sql = "SELECT documents, (SELECT max(n) FROM records), search, analysis FROM state"
         return cls(*database.rows(sql)[0])
 
@@ -177,7 +176,7 @@ class Reader:
         self._opened: tuple[str, tantivy.Index] | None = None
         self._current: tuple[State, tantivy.Searcher] | None = None
 
-    def run(self, search: Callable[[tantivy.Searcher], T]) -> T:
+    def run[T](self, search: Callable[[tantivy.Searcher], T]) -> T:
         with self._database.explained():
             folder, searcher = self._searcher()
             try:

@@ -14,7 +14,9 @@ def locked(path: Path, patience: float = 0.0) -> Iterator[bool]:
     SQLite's file lock works on every platform, and unlike `flock` it is not inherited by forked
     workers, which could outlive a killed writer.
     """
-    with closing(sqlite3.connect(path, 0, isolation_level=None, check_same_thread=False)) as db:
+    with closing(
+        sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
+    ) as db:
         yield _take(db, patience)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import tantivy
 
@@ -13,7 +13,6 @@ from namesakes.store.embedded.schema import VALUE_MARK, facet_field
 from namesakes.store.embedded.translation import translate
 from namesakes.store.query import Matches, Mentions, Order, Query
 
-T = TypeVar("T")
 _SORTS = {
     "relevance": (None, tantivy.Order.Desc),
     "newest": ("day", tantivy.Order.Desc),
@@ -35,7 +34,7 @@ class Matcher:
         self._reader = Reader(database)
         self._answers = Answers()
 
-    def _run(self, question: Hashable, search: Callable[[tantivy.Searcher], T]) -> T:
+    def _run[T](self, question: Hashable, search: Callable[[tantivy.Searcher], T]) -> T:
         return self._reader.run(partial(self._answers.get, question, search))
 
     def find(

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Collection, Hashable
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import Any
 
 from tantivy import Searcher
 
 from namesakes.store.embedded.database import Database, among, record_decoder
 
-T = TypeVar("T")
 _MOST_BYTES = 48 * 2**20  # as stored
 _SLOW = 0.001  # seconds
 _MOST_SECONDS = 10.0  # of searching; answers are about as large as they were slow
@@ -21,7 +20,7 @@ class Answers:
         self._kept: tuple[Searcher | None, dict[Hashable, Any]] = None, {}
         self._seconds = 0.0
 
-    def get(self, question: Hashable, search: Callable[[Searcher], T], searcher: Searcher) -> T:
+    def get[T](self, question: Hashable, search: Callable[[Searcher], T], searcher: Searcher) -> T:
         owner, kept = self._kept
         if owner is not searcher or self._seconds > _MOST_SECONDS:
             kept = {}
@@ -46,7 +45,7 @@ class Recall:
         self._kept: dict[type, dict[int, Any]] = {}
         self._bytes = 0
 
-    def records_as(self, ids: Collection[str], shape: type[T]) -> dict[str, T]:
+    def records_as[T](self, ids: Collection[str], shape: type[T]) -> dict[str, T]:
         if self._bytes > _MOST_BYTES:
             self._kept, self._bytes = {}, 0
         kept, decode = self._kept.setdefault(shape, {}), record_decoder(shape)

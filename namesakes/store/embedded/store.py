@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
@@ -24,7 +23,6 @@ from namesakes.store.embedded.recall import Recall
 from namesakes.store.embedded.writer import EmbeddedWriter
 from namesakes.store.protocol import Counts, Stamp, Writer
 
-T = TypeVar("T")
 _REDIRECTS = "SELECT body FROM entities INDEXED BY redirects WHERE id IN ({}) AND documents = 0"
 _NEWEST = """(SELECT id, source FROM pending UNION ALL
     SELECT id, source FROM records WHERE id NOT IN (SELECT id FROM pending))"""
@@ -54,7 +52,7 @@ class EmbeddedStore(Matcher):
     def records(self, ids: Collection[str]) -> dict[str, Record]:
         return self.records_as(ids, Record)
 
-    def records_as(self, ids: Collection[str], shape: type[T]) -> dict[str, T]:
+    def records_as[T](self, ids: Collection[str], shape: type[T]) -> dict[str, T]:
         if issubclass(shape, msgspec.Struct) and shape.__struct_config__.frozen:
             return self._recall.records_as(ids, shape)
         decode = record_decoder(shape)

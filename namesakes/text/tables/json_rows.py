@@ -92,7 +92,7 @@ def _parse_line(file: str, position: str, line: str) -> Row | Problem:
     try:
         value = msgspec.json.decode(line)
         clean = line.count("{") + line.count("[") < MAX_DEPTH
-    except (msgspec.DecodeError, RecursionError):
+    except msgspec.DecodeError, RecursionError:
         try:  # NaN, lone surrogates and control characters, which only this parser takes
             value, clean = _TOLERANT.decode(line.strip().strip("\ufeff,")), False
         except (ValueError, RecursionError) as error:

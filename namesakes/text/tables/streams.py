@@ -60,7 +60,7 @@ class File:
     suffix: str = ""  # lower case, less any ".gz"
     on_disk: bool = False  # so what `opener` gives can seek
 
-    def unpacked(self) -> "File":
+    def unpacked(self) -> File:
         """The file inside, if this one is gzipped."""
         if not self.head.startswith(b"\x1f\x8b"):
             return self

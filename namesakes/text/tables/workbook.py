@@ -16,7 +16,7 @@ def open_zip(data: bytes, limit: int | None = None) -> zipfile.ZipFile:
     limit = limit or allowance(len(data))
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+    except zipfile.BadZipFile, NotImplementedError, ValueError:
         raise Unreadable("the ZIP container is damaged or cut short") from None
     if sum(member.file_size for member in archive.infolist()) > limit:
         raise UnpacksTooFar(limit)

@@ -33,10 +33,10 @@ class Box:
 
     tag: str
     attributes: dict[str, Any]
-    parent: "Box | None"
+    parent: Box | None
     start: int
     end: int = 0
-    cell: "Box | None" = None  # the table cell that it is, or is in
+    cell: Box | None = None  # the table cell that it is, or is in
 
 
 @dataclass(slots=True)

@@ -25,7 +25,7 @@ def linked_data(tree: Any) -> list[Any]:
                 text, start.start() if start else 0
             )
             found.append(storable(value))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             continue  # broken metadata is common, and the page is still readable
     return found
 
