@@ -1,12 +1,10 @@
 """Search that knows which one you mean."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from namesakes.errors import BadRequest, Busy, NamesakesError, NotFound
-
-if TYPE_CHECKING:
-    from namesakes.api.index import Index
+lazy from namesakes.api.index import Index
+lazy from namesakes.store import open_store
 
 __version__ = "0.1.0"
 __all__ = ["BadRequest", "Busy", "NamesakesError", "NotFound", "open"]
@@ -14,7 +12,4 @@ __all__ = ["BadRequest", "Busy", "NamesakesError", "NotFound", "open"]
 
 def open(location: str | Path = "./namesakes-index", create: bool = True) -> Index:
     """Open a folder, or http(s)://host:port/name on Elasticsearch or OpenSearch."""
-    from namesakes.api.index import Index
-    from namesakes.store import open_store
-
     return Index(open_store(location, create))

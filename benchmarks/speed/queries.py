@@ -8,17 +8,15 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from itertools import islice
 from statistics import median
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 from unittest.mock import patch
 
 import namesakes
 from benchmarks.speed import people
 from benchmarks.speed.bench import LARGE, MEDIUM, Bench
 from benchmarks.speed.measuring import NAMESAKES, Row, percentile, run, table, time_each, verdict
+from namesakes.api.index import Index
 from namesakes.store.embedded import recall
-
-if TYPE_CHECKING:
-    from namesakes.api.index import Index
 
 WARM_UP, QUERIES = 20, 300
 LATENCY_HEADINGS = ["Request", "Timed", "Median ms", "95% ms", "Slowest ms", "Target"]

@@ -12,7 +12,6 @@ from functools import partial
 from http.client import HTTPConnection, HTTPException
 from itertools import cycle, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
 import namesakes
@@ -20,9 +19,7 @@ from benchmarks.speed.bench import LARGE, Bench
 from benchmarks.speed.corpora import PRODUCT
 from benchmarks.speed.measuring import NAMESAKES, Row, percentile, table, time_each, verdict
 from benchmarks.speed.queries import LATENCY_HEADINGS, Query, latency, once, sample_queries, warm
-
-if TYPE_CHECKING:
-    from namesakes.api.index import Index
+from namesakes.api.index import Index
 
 _HOST = "127.0.0.1"
 _CLIENTS, _LOAD_SECONDS, _MOST_REQUESTS = 16, 60, 20_000  # the last for each client

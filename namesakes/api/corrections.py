@@ -1,7 +1,7 @@
 """Telling the index where it is wrong. Each correction is in force when its call returns."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
@@ -9,10 +9,10 @@ from namesakes.api.handle import Handle
 from namesakes.errors import BadRequest
 from namesakes.records import Judgement
 from namesakes.store.protocol import Change
-
-if TYPE_CHECKING:
-    from namesakes.indexer.resolution.corrections import Corrector
-    from namesakes.indexer.resolution.reclustering import Reclustered
+lazy from namesakes.indexer.resolution.corrections import Corrector
+lazy from namesakes.indexer.resolution.importing import import_judgement
+lazy from namesakes.indexer.resolution.reclustering import Reclustered, recluster
+lazy from namesakes.indexer.resolution.rules import active
 
 
 class Correcting(Handle):
@@ -46,14 +46,10 @@ class Correcting(Handle):
 
     def corrections(self) -> list[Judgement]:
         """The corrections that stand, oldest first."""
-        from namesakes.indexer.resolution.rules import active
-
         return active(self.store.judgements())
 
     def import_corrections(self, corrections: Iterable[Judgement | Mapping[str, Any]]) -> int:
         """Take over another index's `corrections()`. Returns how many were new here."""
-        from namesakes.indexer.resolution.importing import import_judgement
-
         try:
             judgements = msgspec.convert(msgspec.to_builtins(list(corrections)), list[Judgement])
         except msgspec.ValidationError as error:
@@ -69,8 +65,6 @@ class Correcting(Handle):
 
     def resolve(self) -> Reclustered:
         """Cluster all people afresh. Each ID stays with the bulk of its documents."""
-        from namesakes.indexer.resolution.reclustering import Reclustered, recluster
-
         outcome = Reclustered()
         with self.store.writer() as writer:
             for change in recluster(self.store, outcome):
@@ -78,8 +72,6 @@ class Correcting(Handle):
         return outcome
 
     def _correct(self, make: Callable[[Corrector], Change]) -> Judgement:
-        from namesakes.indexer.resolution.corrections import Corrector
-
         with self.store.writer() as writer:
             change = make(Corrector(self.store))
             writer.commit(change)

@@ -1,10 +1,11 @@
 """Annotating someone else's Elasticsearch index in place. A companion index keeps the entities."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field, replace
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,6 @@ from namesakes.store.elastic import open_elastic
 from namesakes.store.elastic.address import Address
 from namesakes.store.elastic.client import Client, Json
 from namesakes.store.elastic.foreign import FIELD, ForeignIndex, Hit
-from namesakes.store.elastic.items import batches
 from namesakes.store.elastic.layout import public_fields
 from namesakes.store.protocol import Change, Counts, Store
 
@@ -125,7 +125,7 @@ class _Run:
         self._name_problems()
         self._site.add_mapping()
         progress.begin("Writing", None)
-        for batch in batches(self._rows, _BATCH):
+        for batch in batched(self._rows, _BATCH, strict=False):
             self._write([one for one in self._wanted(index.store, batch) if one[1].ours != one[2]])
             progress.advance(len(batch))
         if self.outcome.written:
@@ -139,13 +139,13 @@ class _Run:
         reading = self._chosen.reading("")
         items = to_documents((row for _, row in self._rows), self._source, reading)
         admission = store and Admission(store, summary, self._chosen.replace, ())
-        for documents in map(summary.sort_out, batches(items, _BATCH)):
+        for documents in map(summary.sort_out, batched(items, _BATCH, strict=False)):
             arriving |= {one.id for one in (admission.admit(documents) if admission else documents)}
         self._name_problems()
         if store is None:
             summary.added = self.outcome.written = len(arriving)
             return
-        for batch in batches(self._rows, _BATCH):
+        for batch in batched(self._rows, _BATCH, strict=False):
             wanted = self._wanted(store, batch)
             self.outcome.written += sum(
                 id in arriving or hit.ours != new for id, hit, new in wanted
@@ -153,7 +153,7 @@ class _Run:
         summary.removed = len(set(self._gone(store)) - arriving)
 
     def _wanted(
-        self, store: Store, batch: list[tuple[Hit, Row]]
+        self, store: Store, batch: Sequence[tuple[Hit, Row]]
     ) -> Iterator[tuple[str, Hit, Json]]:
         """The fields that each should have: none, if the companion does not hold its text."""
         ids = [self._chosen.id_prefix + row["id"] for _, row in batch]

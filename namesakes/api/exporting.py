@@ -1,7 +1,7 @@
 """Documents with their annotations as plain data."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import batched
 from typing import Any
 
 from namesakes.api.handle import Handle
@@ -12,7 +12,7 @@ class Exporting(Handle):
     def export(self, ids: Sequence[str] | None = None) -> Iterator[dict[str, Any]]:
         """Every document in ID order, or those of these IDs that exist."""
         records = self.store.scan() if ids is None else iter(self.store.records(ids).values())
-        while batch := list(islice(records, 500)):
+        for batch in batched(records, 500, strict=False):
             stored = self.store.entities({chain.entity for one in batch for chain in one.chains})
             stored |= self.store.entities({one.redirect for one in stored.values() if one.redirect})
             entities = {id: stored.get(one.redirect or id, one) for id, one in stored.items()}

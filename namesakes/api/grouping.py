@@ -16,6 +16,8 @@ from namesakes.search.request import encodable
 from namesakes.text.folding import folded_words, name_key
 from namesakes.text.names import MAX_NAME_LENGTH, lookup_keys
 from namesakes.text.person_names import match_names, parse_person
+lazy from namesakes.indexer.annotation.annotator import annotate
+lazy from namesakes.indexer.resolution.resolver import Resolution
 
 MOST_RESULTS = 500
 LONGEST_FIELD = 10_000  # characters
@@ -55,8 +57,6 @@ class Grouping(Struct):
 
 def group(name: str, results: Sequence[Listing | Mapping[str, Any]]) -> Grouping:
     """Each result comes back once, and results keep their order within a group."""
-    from namesakes.indexer.resolution.resolver import Resolution
-
     name = encodable(name).strip().strip('"“”')
     if not name_key(name) or len(name) > MAX_NAME_LENGTH:
         raise BadRequest(f"name must hold a word, and at most {MAX_NAME_LENGTH} characters")
@@ -101,8 +101,6 @@ def _document(result: Listed) -> Document:
 
 def _annotated(name: str, documents: list[Document]) -> list[Record]:
     """Where the tagger missed or mistook the name, it is marked for a second reading."""
-    from namesakes.indexer.annotation.annotator import annotate
-
     records = annotate(documents)
     bearers = [_bearer(name, record) for record in records]
     types = Counter(chain.type for chain in bearers if chain)

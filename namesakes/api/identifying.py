@@ -9,6 +9,11 @@ from namesakes.errors import BadRequest
 from namesakes.records import Document, EntityType, Mention
 from namesakes.search.cards import canonical
 from namesakes.search.request import encodable
+lazy from namesakes.api.knowledge import remembered_kb
+lazy from namesakes.indexer.annotation.annotator import annotate_batch
+lazy from namesakes.indexer.resolution.resolver import Resolution
+lazy from namesakes.indexer.resolution.rules import Rules
+lazy from namesakes.indexer.settings import KbVersion
 
 
 class Identified(Struct):
@@ -32,12 +37,6 @@ class Identifying(Writing):
         self, text: str, mentions: Sequence[Mention] | None = None, lang: str | None = None
     ) -> list[Identified]:
         """Whom the names in a text would mean if it were added. Nothing is stored."""
-        from namesakes.api.knowledge import remembered_kb
-        from namesakes.indexer.annotation.annotator import annotate_batch
-        from namesakes.indexer.resolution.resolver import Resolution
-        from namesakes.indexer.resolution.rules import Rules
-        from namesakes.indexer.settings import KbVersion
-
         for one in mentions or ():
             if one.field != "text" or not 0 <= one.start < one.end <= len(text):
                 raise BadRequest(f"the mention {one.start} to {one.end} is not a span of the text")

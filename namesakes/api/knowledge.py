@@ -6,18 +6,22 @@ from functools import lru_cache
 from hashlib import blake2b
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct
+lazy from platformdirs import user_cache_path
 
 from namesakes.errors import NotFound
 from namesakes.records import Problem
 from namesakes.store.protocol import Store
-
-if TYPE_CHECKING:
-    from namesakes.kb import Entry, KnowledgeBase
-    from namesakes.kb.dumps.staging import Progress
+lazy from namesakes.kb import Entry, KnowledgeBase, layout, write
+lazy from namesakes.kb.building import build
+lazy from namesakes.kb.changes import ChangedKeys, differing_keys, write_ledger
+lazy from namesakes.kb.dumps.staging import Progress
+lazy from namesakes.kb.layout import DATABASE, stamp
+lazy from namesakes.kb.writer import is_whole
+lazy from namesakes.text.folding import name_key
+lazy from namesakes.text.names import lookup_keys
 
 _KEY = "kb"
 _NOTE = "built.json"
@@ -56,8 +60,6 @@ def prepare_kb(
     setting = _setting(store)
     if not given and not (setting and setting.source):
         return None
-    from namesakes.kb import KnowledgeBase, write
-
     home, problems = kb_home(store), []
     folder, source = home / "built", _locate(given, setting)
     if source is None:
@@ -81,8 +83,6 @@ def remembered_kb(store: Store) -> KnowledgeBase | None:
     """
     if not (setting := _setting(store)) or not setting.source:
         return None
-    from namesakes.kb.layout import DATABASE, stamp
-
     folder = Path(setting.source) if setting.is_folder else kb_home(store) / "built"
     try:
         return _opened(folder, stamp(folder / DATABASE))
@@ -92,9 +92,6 @@ def remembered_kb(store: Store) -> KnowledgeBase | None:
 
 def could_be_meant(store: Store) -> Callable[[Entry], bool]:
     """A test for the entries that some name in this index could mean."""
-    from namesakes.text.folding import name_key
-    from namesakes.text.names import lookup_keys
-
     keys: set[str] = set()
     spelled: set[str] = set()
     for entity in store.scan_entities():
@@ -137,24 +134,16 @@ def _locate(given: str | Path | None, setting: _Setting | None) -> Path | None:
 def kb_home(store: Store) -> Path:
     if not store.location.startswith(("http://", "https://")):
         return Path(store.location).absolute() / "kb"
-    from platformdirs import user_cache_path
-
     name = blake2b(store.location.encode(), digest_size=8).hexdigest()
     return user_cache_path("namesakes") / "kb" / name
 
 
 @lru_cache(maxsize=4)
 def _opened(folder: Path, stamp: str) -> KnowledgeBase:
-    from namesakes.kb import KnowledgeBase
-
     return KnowledgeBase.open(folder)
 
 
 def _build_file(source: Path, folder: Path, progress: Progress | None) -> tuple[_Reading, bool]:
-    from namesakes.kb import layout
-    from namesakes.kb.building import build
-    from namesakes.kb.writer import is_whole
-
     note, stamp = folder.with_name(_NOTE), layout.stamp(source)
     with suppress(FileNotFoundError, msgspec.DecodeError):
         reading = msgspec.json.decode(note.read_bytes(), type=_Reading)
@@ -171,8 +160,6 @@ def _changes(store: Store, kb: KnowledgeBase, home: Path, finished: str) -> tupl
 
     Ledgers are numbered. Those after the finished one belong to runs that were cut short.
     """
-    from namesakes.kb.changes import ChangedKeys, write_ledger
-
     home.mkdir(parents=True, exist_ok=True)
     ledgers = []
     for ledger in sorted(home.glob("*.ledger")):
@@ -193,8 +180,6 @@ def _changes(store: Store, kb: KnowledgeBase, home: Path, finished: str) -> tupl
 
 
 def _differing(store: Store, ledgers: Sequence[Path], finished: str) -> Iterator[str]:
-    from namesakes.kb.changes import differing_keys
-
     *earlier, current = ledgers
     for ledger in earlier:
         yield from differing_keys(current, ledger)

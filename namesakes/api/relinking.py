@@ -1,7 +1,7 @@
 """Which documents a change in the knowledge base concerns."""
 
-from collections.abc import Iterable, Iterator, Set
-from itertools import islice
+from collections.abc import Iterator, Sequence, Set
+from itertools import batched
 
 from namesakes.kb.entry import surname_of
 from namesakes.store.protocol import DEEPEST, Store
@@ -24,10 +24,10 @@ def documents_concerned(store: Store, keys: Set[str]) -> set[str]:
         return {id for source in sources for id in store.ids_from(source)}
     documents: set[str] = set()
     too_common: set[str] = set()
-    for batch in _batches(keys, _KEYS_AT_ONCE):
+    for batch in batched(keys, _KEYS_AT_ONCE, strict=False):
         if entities := _entities_named(store, batch):
             documents.update(store.ids_mentioning(entities))
-        for phrases in _batches(_phrases(batch), _PHRASES_AT_ONCE):
+        for phrases in batched(_phrases(batch), _PHRASES_AT_ONCE, strict=False):
             matches = store.find(AnyOf(tuple(map(Text, phrases))), DEEPEST)
             documents.update(matches.scores)
             if matches.total > len(matches.scores):
@@ -35,13 +35,7 @@ def documents_concerned(store: Store, keys: Set[str]) -> set[str]:
     return documents.union(_read_for(store, too_common))
 
 
-def _batches(items: Iterable[str], size: int) -> Iterator[list[str]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch
-
-
-def _entities_named(store: Store, keys: list[str]) -> set[str]:
+def _entities_named(store: Store, keys: Sequence[str]) -> set[str]:
     """Bill Okafor concerns William Okafor, and those known only as Okafor or B. Okafor."""
     full = set(keys)
     short: set[str] = set()
@@ -59,7 +53,7 @@ def _entities_named(store: Store, keys: list[str]) -> set[str]:
     }
 
 
-def _phrases(keys: list[str]) -> Iterator[str]:
+def _phrases(keys: Sequence[str]) -> Iterator[str]:
     """Each as it is written in a sentence, and in a hashtag."""
     for key in keys:
         if len(key) > 1 and not any(key in words for words in STOP_WORDS.values()):

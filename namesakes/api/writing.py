@@ -6,7 +6,7 @@ from concurrent.futures import Executor
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Struct
@@ -16,10 +16,19 @@ from namesakes.errors import BadRequest, NotFound
 from namesakes.indexer.settings import KbVersion, Settings
 from namesakes.indexer.summary import Gauge, Progress, Summary
 from namesakes.store.protocol import Change
-
-if TYPE_CHECKING:
-    from namesakes.indexer.pipeline import Run
-    from namesakes.indexer.readers import ReadOptions
+lazy from namesakes.api.knowledge import prepare_kb
+lazy from namesakes.api.relinking import documents_concerned
+lazy from namesakes.indexer.pipeline import Run, parse_batch
+lazy from namesakes.indexer.readers import (
+    Item,
+    ReadOptions,
+    read_all,
+    size_of,
+    source_name,
+    to_documents,
+)
+lazy from namesakes.indexer.readers.fields import as_language
+lazy from namesakes.indexer.workers import Workers
 
 Source = str | Path
 _EMPTY_PATH = "the source's name is empty; the current folder is written as a dot"
@@ -55,9 +64,6 @@ class IndexOptions(Struct, forbid_unknown_fields=True):
             raise BadRequest(f"bad option: {error}") from None
 
     def reading(self, exclude: str) -> ReadOptions:
-        from namesakes.indexer.readers import ReadOptions
-        from namesakes.indexer.readers.fields import as_language
-
         given = {name: getattr(self, name, None) for name in ReadOptions.__struct_fields__}
         given["lang"] = as_language(self.lang)
         if self.lang and not given["lang"]:
@@ -79,8 +85,6 @@ class Writing(Handle):
 
         `options` are those of `IndexOptions`. With no documents it applies them to what is stored.
         """
-        from namesakes.indexer.readers import Item, read_all, size_of, source_name, to_documents
-
         chosen = IndexOptions.checked(options)
         reading = chosen.reading(self.store.location)
         inputs: Iterator[Any] = iter(
@@ -102,10 +106,6 @@ class Writing(Handle):
 
     def remove(self, ids: str | Iterable[str] = (), *, source: Source | None = None) -> int:
         """Remove documents by ID, or all from a file or folder. Returns how many went."""
-        from namesakes.indexer.pipeline import Run
-        from namesakes.indexer.readers import source_name
-        from namesakes.indexer.workers import Workers
-
         if source == "":
             raise BadRequest(_EMPTY_PATH)
         doomed = dict.fromkeys([ids] if isinstance(ids, str) else ids)
@@ -130,11 +130,6 @@ class Writing(Handle):
         self, options: IndexOptions, progress: Progress, executor: Executor | None
     ) -> Iterator[Run]:
         """Each step can be repeated, and what says that it is done is written last."""
-        from namesakes.api.knowledge import prepare_kb
-        from namesakes.api.relinking import documents_concerned
-        from namesakes.indexer.pipeline import Run
-        from namesakes.indexer.workers import Workers
-
         started = time.monotonic()
         with self.store.writer() as writer, Workers(options.workers, executor) as workers:
             settings = self.settings().updated(msgspec.structs.asdict(options))
@@ -165,9 +160,6 @@ def preview_sources(
     paths: Sequence[Source], location: str, progress: Progress, **options: Any
 ) -> Summary:
     """Read as `add` would, and store nothing."""
-    from namesakes.indexer.pipeline import parse_batch
-    from namesakes.indexer.readers import read_all, size_of
-
     reading = IndexOptions.checked(options).reading(location)
     summary, gauge = Summary(), Gauge(progress, size_of(paths, reading))
     progress.begin("Reading", None)

@@ -7,6 +7,7 @@ from importlib import import_module
 import click
 
 import namesakes
+lazy from namesakes.cli.terminal import plain
 
 # In the order of `--help`: each command with its module. Modules load only when they are needed.
 _COMMANDS = {
@@ -70,8 +71,6 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("NAMESAKES_DEBUG"):
             raise
-        from namesakes.cli.terminal import plain
-
         click.echo(f"namesakes: {plain(_explain(error))}", err=True)
         status = 2
     sys.exit(status)

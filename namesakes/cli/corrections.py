@@ -1,17 +1,16 @@
 """Commands that correct the index."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 import click
+lazy import msgspec
 
 import namesakes
 from namesakes.cli.options import index_option, json_option, print_json
 from namesakes.cli.terminal import counted, plain
-
-if TYPE_CHECKING:
-    from namesakes.api.index import Index
-    from namesakes.records import Judgement
+lazy from namesakes.api.index import Index
+lazy from namesakes.records import Judgement
 
 
 def _correct(location: str, correction: Callable[[Index], Judgement]) -> None:
@@ -84,10 +83,6 @@ def undo(number: int | None, location: str) -> None:
 @index_option
 def corrections(file: BinaryIO | None, as_json: bool, location: str) -> None:
     """List, export or import corrections."""
-    import msgspec
-
-    from namesakes.records import Judgement
-
     with namesakes.open(location, create=file is not None) as index:
         if file:
             try:

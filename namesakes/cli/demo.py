@@ -2,6 +2,10 @@
 
 import click
 
+lazy from namesakes.cli.index import run_index
+lazy from namesakes.cli.serve import run_server
+lazy from namesakes.demo import sources, suggestions
+
 
 @click.command()
 @click.option(
@@ -16,15 +20,10 @@ import click
 @click.option("--no-serve", is_flag=True, help="Only build the index.")
 def demo(location: str, port: int, no_serve: bool) -> None:
     """Index a small collection of real text and serve it."""
-    from namesakes.cli.index import run_index
-    from namesakes.demo import sources, suggestions
-
     # The package's place changes from one installation to the next; its documents do not.
     run_index(location, sources(), replace=True)
     if no_serve:
         query = suggestions()[0]["query"]
         click.echo(f'Try: namesakes search "{query}" --index {location}', err=True)
         return
-    from namesakes.cli.serve import run_server
-
     run_server(location, port=port, suggestions=suggestions())

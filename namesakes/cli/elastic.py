@@ -8,6 +8,8 @@ import namesakes
 from namesakes.cli.index import chosen_executor, index
 from namesakes.cli.options import server_options
 from namesakes.cli.terminal import counted, plain
+lazy from namesakes.api import copying, enriching
+lazy from namesakes.cli.reporting import print_summary, progress_display
 
 _NOT_FOR_A_SITE = {"sources", "location", "sync", "dry_run", "facets", "product"}
 
@@ -21,9 +23,6 @@ def copy(origin: str, destination: str) -> None:
 
     It keeps its IDs and corrections. FROM and TO are as for --index; TO must be new or empty.
     """
-    from namesakes.api import copying
-    from namesakes.cli.reporting import print_summary, progress_display
-
     with progress_display() as progress:
         summary = copying.copy(origin, destination, progress)
     with namesakes.open(destination, create=False) as copied:
@@ -41,9 +40,6 @@ def enrich(url: str, dry_run: bool, scheduler: str | None, **options: Any) -> No
     URL is http(s)://host:port/NAME, an index or alias on Elasticsearch or OpenSearch. Only fields
     under namesakes.* are written. Run it again to pick up changes and corrections.
     """
-    from namesakes.api import enriching
-    from namesakes.cli.reporting import print_summary, progress_display
-
     with chosen_executor(scheduler, options) as executor, progress_display() as progress:
         done = enriching.enrich(
             url, dry_run=dry_run, progress=progress, executor=executor, **options

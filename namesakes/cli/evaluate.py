@@ -1,10 +1,13 @@
 """The evaluate command."""
 
 import click
+lazy from msgspec.structs import astuple
 
 import namesakes
 from namesakes.cli.options import index_option, json_option, print_json
 from namesakes.cli.terminal import counted, plain
+lazy from namesakes.evaluation.gold import evaluate_index, read_labels
+lazy from namesakes.evaluation.pseudo import evaluate_by_renaming
 
 _HEADINGS = ("B³ P", "B³ R", "B³ F", "purity", "inverse", "micro F1", "macro F1")
 
@@ -23,11 +26,6 @@ def evaluate(
 
     Without --gold, people with uncommon names are renamed to shared ones, in memory only.
     """
-    from msgspec.structs import astuple
-
-    from namesakes.evaluation.gold import evaluate_index, read_labels
-    from namesakes.evaluation.pseudo import evaluate_by_renaming
-
     with namesakes.open(location, create=False) as index:
         if gold:
             result = evaluate_index(index.store, read_labels(gold))

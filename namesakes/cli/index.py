@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
+lazy from concurrent.futures import Executor
 
 import click
 
 import namesakes
 from namesakes.cli.options import index_option, print_json
 from namesakes.cli.terminal import counted
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
-    from namesakes.indexer.summary import Summary
+lazy from namesakes.api.writing import preview_sources, require_sources
+lazy from namesakes.cli.reporting import print_summary, progress_display
+lazy from namesakes.indexer.summary import Summary
+lazy from namesakes.indexer.workers import relax_garbage_collection
+lazy from namesakes.plugin.dask import dask_executor
 
 
 def parse_fields(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) -> Any:
@@ -56,9 +57,6 @@ def index(
     sources: tuple[str, ...], location: str, dry_run: bool, scheduler: str | None, **options: Any
 ) -> None:
     """Index files, folders, or - for standard input."""
-    from namesakes.api.writing import preview_sources, require_sources
-    from namesakes.cli.reporting import print_summary, progress_display
-
     options["facets"] = tuple(filter(None, options["facets"])) if options["facets"] else None
     remembered = ("kb", "model", "topics", "linker", "linker_weights", "snippets", "facets")
     if not sources and all(options[name] is None for name in remembered):
@@ -75,9 +73,6 @@ def index(
 
 
 def run_index(location: str, sources: Any, **options: Any) -> Summary:
-    from namesakes.cli.reporting import print_summary, progress_display
-    from namesakes.indexer.workers import relax_garbage_collection
-
     relax_garbage_collection()
     with namesakes.open(location, create=bool(sources)) as opened, progress_display() as progress:
         summary = opened.add(sources, progress=progress, **options)
@@ -92,8 +87,6 @@ def chosen_executor(scheduler: str | None, options: dict[str, Any]) -> Iterator[
     if not scheduler:
         yield None
         return
-    from namesakes.plugin.dask import dask_executor
-
     with dask_executor(scheduler) as cluster:
         options["workers"] = options["workers"] or cluster.size
         yield cluster

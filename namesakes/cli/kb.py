@@ -3,11 +3,20 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+lazy import time
+lazy from contextlib import closing
 
 import click
+lazy from rich import progress as rich
+lazy from rich.console import Console
 
 from namesakes.cli.options import json_option, print_json
 from namesakes.cli.terminal import counted, plain
+lazy from namesakes.api.knowledge import could_be_meant
+lazy from namesakes.errors import NotFound
+lazy from namesakes.kb import KnowledgeBase, building
+lazy from namesakes.store import open_store
+lazy from namesakes.text.folding import name_key
 
 
 @click.group()
@@ -34,12 +43,6 @@ def build(
 
     After an interruption, the same command carries on where it stopped.
     """
-    from contextlib import closing
-
-    from namesakes.api.knowledge import could_be_meant
-    from namesakes.kb import building
-    from namesakes.store import open_store
-
     keep = None
     if for_index:
         with closing(open_store(for_index)) as store:
@@ -70,10 +73,6 @@ def show(folder: Path, name: str | None, as_json: bool) -> None:
 
     With --json the lines are whole entries, in the form that --kb and `kb build` read.
     """
-    from namesakes.errors import NotFound
-    from namesakes.kb import KnowledgeBase
-    from namesakes.text.folding import name_key
-
     with KnowledgeBase.open(folder) as base:
         entries, priors = base.scan(), {}
         if name is not None:
@@ -95,11 +94,6 @@ def show(folder: Path, name: str | None, as_json: bool) -> None:
 @contextmanager
 def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
     """A bar for each step on a terminal; in a log, a line every half minute."""
-    import time
-
-    from rich import progress as rich
-    from rich.console import Console
-
     console = Console(stderr=True)
     columns = (
         rich.TextColumn("{task.description}", markup=False),

@@ -3,7 +3,7 @@
 from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -13,9 +13,12 @@ from namesakes.cli.options import index_option, json_option, print_json
 from namesakes.cli.terminal import Screen, counted, dotted, plain
 from namesakes.errors import BadRequest, NamesakesError, NotFound
 from namesakes.indexer.linking.methods import METHODS
-
-if TYPE_CHECKING:
-    from namesakes.records import Chain, Problem
+lazy from namesakes.api.knowledge import remembered_kb
+lazy from namesakes.api.linking import annotate_text, opened_kb, tune_kea
+lazy from namesakes.indexer.learning import documents as learning
+lazy from namesakes.indexer.readers import ReadOptions
+lazy from namesakes.indexer.settings import Settings
+lazy from namesakes.records import Chain, Problem
 
 _LONGEST_TEXT = 1_000_000
 
@@ -42,10 +45,6 @@ def annotate(
     text: str, kb: Path | None, location: str, lang: str | None, as_json: bool, **options: Any
 ) -> None:
     """Show the links, confidences and reasons for one text, or - for standard input."""
-    from namesakes.api.knowledge import remembered_kb
-    from namesakes.api.linking import annotate_text, opened_kb
-    from namesakes.indexer.settings import Settings
-
     text, problems = _read_text(text), _Problems()
     settings = Settings()
     with ExitStack() as stack:
@@ -140,9 +139,6 @@ def train(
     fields: dict[str, str],
 ) -> None:
     """Learn topics and property profiles from your own documents, for `index --topics`."""
-    from namesakes.indexer.learning import documents as learning
-    from namesakes.indexer.readers import ReadOptions
-
     problems = _Problems()
     options = ReadOptions(fields, exclude=(str(out),))
     documents = learning.sample_documents(sources, options, problems.report)
@@ -165,8 +161,6 @@ def train(
 @click.option("--out", required=True, type=Path, metavar="FILE", help="Where the weights go.")
 def tune(source: str, kb: Path, out: Path) -> None:
     """Find KEA's weights by grid search, on documents whose `mentions` have an `entity`."""
-    from namesakes.api.linking import opened_kb, tune_kea
-
     if out.exists() and any(Path(each).exists() and out.samefile(each) for each in (source, kb)):
         raise BadRequest(f"--out would overwrite {out}, which is being read")
     problems = _Problems()

@@ -5,6 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 import click
+lazy import msgspec
+
+lazy from namesakes.store.elastic.address import set_access
 
 _location_option = click.option(
     "--index",
@@ -20,8 +23,6 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 
 def _pass_on(ctx: click.Context, param: click.Parameter, value: str | None) -> None:
     if value is not None:
-        from namesakes.store.elastic.address import set_access
-
         set_access(**{str(param.name): value})
 
 
@@ -60,6 +61,4 @@ def query_command(argument: str) -> Callable[[Callable[..., Any]], click.Command
 
 def print_json(value: Any) -> None:
     """One line of UTF-8 on stdout, whatever the locale."""
-    import msgspec
-
     click.echo(msgspec.json.encode(value))

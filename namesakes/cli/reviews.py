@@ -2,15 +2,14 @@
 
 from collections import Counter
 from math import ceil
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from namesakes.cli.options import index_option, json_option, print_json, query_command
 from namesakes.cli.terminal import Screen, counted, dotted
-
-if TYPE_CHECKING:
-    from namesakes.search.reviews.results import Aspect, Summary
+lazy import namesakes
+lazy from namesakes.search.reviews.results import Aspect, Summary
 
 _BAR = 24
 _PRODUCTS_SHOWN = 10
@@ -39,8 +38,6 @@ def reviews(
     **filters: Any,
 ) -> None:
     """Sum up what the reviews of PRODUCT like and dislike. Any search will do as PRODUCT."""
-    import namesakes
-
     facets: dict[str, list[str]] = {}
     for pair in facet:
         name, equals, value = pair.partition("=")

@@ -2,21 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from namesakes.cli.options import index_option, json_option, print_json, query_command
-
-if TYPE_CHECKING:
-    from namesakes.api.searching import Searching
+lazy from namesakes.api.searching import Searching
+lazy from namesakes.cli.search_output import print_result
+lazy from namesakes.cli.search_profiles import print_decisions, print_info, print_profiles
+lazy from namesakes.store import open_store
 
 
 @contextmanager
 def _searching(location: str) -> Iterator[Searching]:
-    from namesakes.api.searching import Searching
-    from namesakes.store import open_store
-
     with closing(open_store(location)) as store:
         yield Searching(store)
 
@@ -74,8 +72,6 @@ def search(
     if as_json:
         print_json(result)
     else:
-        from namesakes.cli.search_output import print_result
-
         print_result(result, options["limit"], all_choices, options["unassigned"])
 
 
@@ -89,8 +85,6 @@ def who(
     name: tuple[str, ...], location: str, document: str | None, limit: int, as_json: bool
 ) -> None:
     """Describe an entity, or everyone of a name."""
-    from namesakes.cli.search_profiles import print_decisions, print_profiles
-
     if not name and document is None:
         raise click.UsageError("give a name, an entity's ID or --document ID")
     with _searching(location) as index:
@@ -110,8 +104,6 @@ def who(
 @json_option
 def info(location: str, as_json: bool) -> None:
     """Say what an index holds."""
-    from namesakes.cli.search_profiles import print_info
-
     with _searching(location) as index:
         contents = index.info()
     print_json(contents) if as_json else print_info(contents)

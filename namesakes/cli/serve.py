@@ -1,15 +1,21 @@
 """The serve command."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+lazy import errno
+lazy import logging
+lazy import os
+lazy import socket
+lazy from ipaddress import ip_address
 
 import click
+lazy import waitress
 
 from namesakes.cli.options import index_option
 from namesakes.errors import NamesakesError
-
-if TYPE_CHECKING:
-    from socket import socket
+lazy import namesakes
+lazy from namesakes.plugin.server import create_app
+lazy from namesakes.web.access import Access, host_name, is_loopback
+lazy from namesakes.web.api.endpoints import LARGEST_BODY
 
 _LONGEST_HEAD = 128 * 1024  # bytes of URL and headers
 _THREADS = 8
@@ -55,16 +61,6 @@ def run_server(
     allowed_hosts: Sequence[str] = (),
 ) -> None:
     """Serve until interrupted."""
-    import logging
-    from ipaddress import ip_address
-
-    import waitress
-
-    import namesakes
-    from namesakes.plugin.server import create_app
-    from namesakes.web.access import Access, host_name, is_loopback
-    from namesakes.web.api.endpoints import LARGEST_BODY
-
     names = frozenset(map(host_name, allowed_hosts))
     if "" in names:
         raise NamesakesError("--allow-host takes a name such as search.example.org, not a URL")
@@ -98,11 +94,7 @@ def _warning(admin_token: str | None) -> str:
     )
 
 
-def _listen(host: str, port: int) -> socket:
-    import errno
-    import os
-    import socket
-
+def _listen(host: str, port: int) -> socket.socket:
     try:
         # IPv4 first where a name has both, as "localhost" does.
         family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))

@@ -4,10 +4,9 @@ import re
 import shutil
 import sys
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from rich.text import Text
+lazy from rich.console import Console
+lazy from rich.text import Text
 
 _WIDEST = 100
 # Escape sequences, and the marks that reverse the text after them.
@@ -31,8 +30,6 @@ class Screen:
     """Lines on stdout, in colour where that is a terminal. No text is read as markup."""
 
     def __init__(self) -> None:
-        from rich.console import Console
-
         if hasattr(sys.stdout, "reconfigure"):
             sys.stdout.reconfigure(errors="replace")
         self.width = max(40, min(_WIDEST, shutil.get_terminal_size((_WIDEST, 0)).columns))
@@ -52,7 +49,5 @@ class Screen:
 
 
 def _joined(pieces: Iterable[str | tuple[str, str]]) -> Text:
-    from rich.text import Text
-
     styled = [(piece, "") if isinstance(piece, str) else piece for piece in pieces]
     return Text.assemble(*((plain(text), style) for text, style in styled))

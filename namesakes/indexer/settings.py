@@ -12,6 +12,10 @@ from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from namesakes.errors import BadRequest, NotFound
+lazy from namesakes.indexer.linking.methods import METHODS as LINKERS
+lazy from namesakes.indexer.reviews import METHODS as SNIPPETS
+lazy from namesakes.text.tagging import load_tagger
+lazy from namesakes.text.topics import load_topics
 
 _ANNOTATION_VERSION = 1  # raise it when a change of code makes stored evidence incomparable
 
@@ -28,11 +32,6 @@ class Settings(Struct, frozen=True, omit_defaults=True):
 
     def updated(self, options: Mapping[str, Any]) -> Settings:
         """With the options that are not None, checked. An empty one restores the default."""
-        from namesakes.indexer.linking.methods import METHODS as LINKERS
-        from namesakes.indexer.reviews import METHODS as SNIPPETS
-        from namesakes.text.tagging import load_tagger
-        from namesakes.text.topics import load_topics
-
         given = {
             name: options[name] for name in self.__struct_fields__ if options[name] is not None
         }

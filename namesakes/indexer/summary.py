@@ -3,12 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from namesakes.records import Document, Problem
-
-if TYPE_CHECKING:
-    from namesakes.indexer.readers import Columns, Item
+lazy from namesakes.indexer.readers import Advance, Columns, Item, Skipped
 
 
 @dataclass
@@ -26,8 +23,6 @@ class Summary:
 
     def sort_out(self, items: Iterable[Item]) -> list[Document]:
         """Take note of all that is not a document, and return the documents."""
-        from namesakes.indexer.readers import Columns, Skipped
-
         documents = []
         for item in items:
             if isinstance(item, Document):
@@ -59,8 +54,6 @@ class Gauge:
         self._bytes = self._read = self._done = 0
 
     def read(self, items: Iterable[Item]) -> None:
-        from namesakes.indexer.readers import Advance
-
         for item in items:
             if isinstance(item, Advance):
                 self._bytes += item.bytes

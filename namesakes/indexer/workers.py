@@ -10,6 +10,9 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from itertools import chain, islice
 from typing import Self
+lazy from multiprocessing import resource_tracker
+
+lazy import loky
 
 from namesakes.errors import NamesakesError
 
@@ -38,8 +41,6 @@ def _start_worker(parent: int) -> None:
 def _launch(pool: Executor) -> None:
     """Its processes inherit a blocked Ctrl-C, so that one cannot break off their imports."""
     if os.name == "posix":
-        from multiprocessing import resource_tracker
-
         resource_tracker.ensure_running()  # its first start unblocks the signal
         before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
@@ -64,11 +65,9 @@ class Workers:
             self._stop()
 
     def _start(self) -> None:
-        # Unlike the standard pool, loky's neither forks our threads nor re-runs the user's script.
-        import loky
-
         self._count = self._count or loky.cpu_count()
         if self._count != 1:
+            # Unlike the standard pool, it neither forks our threads nor re-runs the user's script.
             pool = loky.ProcessPoolExecutor(
                 self._count, initializer=_start_worker, initargs=(os.getpid(),), env=_ENVIRONMENT
             )

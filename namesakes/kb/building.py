@@ -13,6 +13,7 @@ from namesakes.kb.dumps.staging import Progress, Staging
 from namesakes.kb.sources import Source, find_sources, read_entries
 from namesakes.kb.writer import Keep, Writer
 from namesakes.records import Problem
+lazy from namesakes.kb.dumps import counting, joining, loading, mediawiki
 
 _MOST_PROBLEMS = 1000
 
@@ -79,8 +80,6 @@ def _add_dumps(
     report: Report,
     progress: Progress,
 ) -> None:
-    from namesakes.kb.dumps import counting, joining, loading, mediawiki
-
     wikis = [(one, mediawiki.read_site(one)) for one in dumps if one.kind == "mediawiki"]
     largest_first = sorted(wikis, key=lambda wiki: -wiki[0].size)
     langs = list(langs or dict.fromkeys(site.lang for _, site in largest_first)) or ["en"]

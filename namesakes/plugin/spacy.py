@@ -2,16 +2,15 @@
 
 import os
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import filter_spans
 
 import namesakes
-
-if TYPE_CHECKING:
-    from namesakes.api.index import Index
+lazy from namesakes.api.index import Index
+lazy from namesakes.records import Mention
+lazy from namesakes.text.spacy_tagger import type_of
 
 NIL = "NIL"  # as spaCy's own linker marks a name that it cannot place
 _LABELS = {"person": "PERSON", "organization": "ORG", "place": "LOC", "product": "PRODUCT"}
@@ -25,9 +24,6 @@ class Identifier:
         namesakes.open(location, create=False).close()  # a wrong location shows at once
 
     def __call__(self, doc: Doc) -> Doc:
-        from namesakes.records import Mention
-        from namesakes.text.spacy_tagger import type_of
-
         index = _opened(self.location, os.getpid())
         lang = None if doc.lang_ == "xx" else doc.lang_
         if not doc.has_annotation("ENT_IOB"):

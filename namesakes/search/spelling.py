@@ -2,6 +2,8 @@
 
 from string import ascii_lowercase
 
+lazy from rapidfuzz.distance import OSA
+
 from namesakes.records import Entity
 from namesakes.search.cards import spelt
 from namesakes.search.parsing import Term
@@ -63,8 +65,6 @@ def _one_slip_from(typed: str) -> set[str]:
 
 def _two_slips_from(store: Store, typed: str) -> dict[str, list[Entity]]:
     """Among the entities that share its opening letters or one of its words."""
-    from rapidfuzz.distance import OSA
-
     sharing = store.named(typed.split(), _NEIGHBOURS).values()
     entities = [*store.starting(typed[:3], _NEIGHBOURS), *(e for some in sharing for e in some)]
     return {

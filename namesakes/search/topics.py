@@ -2,22 +2,17 @@
 
 from math import hypot
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 
 from namesakes.errors import NamesakesError
 from namesakes.records import Weights
 from namesakes.store.protocol import Store
-
-if TYPE_CHECKING:
-    from namesakes.text.topics import TopicModel
+lazy from namesakes.text.topics import TopicModel, load_topics
 
 
 def topic_model(store: Store) -> TopicModel | None:
     """The model that the index was made with; none if that was the user's own and has gone."""
-    from namesakes.text.topics import load_topics
-
     settings = store.values(["settings"]).get("settings", b"{}")
     folder = msgspec.json.decode(settings).get("topics")
     try:

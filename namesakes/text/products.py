@@ -9,6 +9,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+lazy from wordfreq import zipf_frequency
+
 from namesakes.text.folding import fold, folded_words, name_key
 
 
@@ -145,8 +147,6 @@ def _is_venue(name: str) -> bool:
 
 def _stands_alone(word: str, maker: bool) -> bool:
     """The query "quality" is not after a Quality Inn, but "apple" may be after an Apple."""
-    from wordfreq import zipf_frequency
-
     if len(word) < 2 or word.isdigit():
         return False
     return not word.isalpha() or zipf_frequency(word, "en", "small") < (4.9 if maker else 4.2)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -24,9 +24,8 @@ from namesakes.text.products import branch
 from namesakes.text.tagged import Tagged
 from namesakes.text.tagging import load_tagger
 from namesakes.text.topics import load_topics
-
-if TYPE_CHECKING:
-    from namesakes.indexer.linking import Linker
+lazy from namesakes.indexer.linking import Linker
+lazy from namesakes.kb import KnowledgeBase
 
 _MAX_CONTEXT = 30  # sentences kept for previews
 
@@ -38,9 +37,6 @@ def digest_of(document: Document) -> str:
 
 @lru_cache(maxsize=1)
 def _load_linker(settings: Settings, kb: KbVersion) -> Linker:
-    from namesakes.indexer.linking import Linker
-    from namesakes.kb import KnowledgeBase
-
     topics = load_topics(Path(settings.topics) if settings.topics else None)
     weights = Path(settings.linker_weights) if settings.linker_weights else None
     return Linker(KnowledgeBase.open(Path(kb.folder)), settings.linker, topics, weights)

@@ -1,6 +1,7 @@
 """Which entries a chain's spellings could mean, and what the names alone say of each."""
 
 from collections.abc import Iterable, Iterator
+from itertools import batched
 from math import log, log1p
 from typing import NamedTuple
 
@@ -72,8 +73,8 @@ class Candidates:
         if self._size > _CACHED:
             self._known, self._size = {}, 0
         missing = [each for each in dict.fromkeys(names) if each not in self._known]
-        for first in range(0, len(missing), _AT_ONCE):
-            searches = {each: self._search(*each) for each in missing[first : first + _AT_ONCE]}
+        for some in batched(missing, _AT_ONCE, strict=False):
+            searches = {each: self._search(*each) for each in some}
             digests = self._digests.get([id for each in searches.values() for id in each.found])
             for wanted, search in searches.items():
                 options = self._known[wanted] = self._options(search, digests)

@@ -20,6 +20,7 @@ from namesakes.text.bags import Array
 from namesakes.text.names import MAX_NAME_LENGTH
 from namesakes.text.tagged import Name, Tagged
 from namesakes.text.topics import TopicModel, load_topics
+lazy from namesakes.indexer.linking import aida, baselines, kea, keyphrases, tagme
 
 # A long document is linked a stretch at a time, which keeps the cost linear.
 _STRETCH_CHAINS = 64
@@ -101,8 +102,6 @@ class Linker:
         population = self.kb.population
         if self._name == "learned":
             return Ranker(self._networks, self.reader, population)
-        from namesakes.indexer.linking import aida, baselines, kea, keyphrases, tagme
-
         if self._name == "tagme":
             return tagme.Tagme(population)
         if self._name == "aida":

@@ -1,9 +1,8 @@
 """The ways of choosing among candidates."""
 
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
-if TYPE_CHECKING:
-    from namesakes.indexer.linking.scene import Scene
+lazy from namesakes.indexer.linking.scene import Scene
 
 METHODS = ("learned", "tagme", "aida", "kea", "prior", "topics")
 

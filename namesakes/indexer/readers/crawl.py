@@ -6,6 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+lazy import brotli
+lazy from warcio.archiveiterator import ArchiveIterator
+
 from namesakes.indexer.readers import kinds
 from namesakes.indexer.readers.items import Raw, Skipped
 from namesakes.records import Problem
@@ -29,8 +32,6 @@ _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 
 
 def read_crawl(file: File, source: str) -> Iterator[Raw | Skipped | Problem]:
-    from warcio.archiveiterator import ArchiveIterator
-
     number = 0
     has_captures = False
     with file.open() as stream:
@@ -114,8 +115,6 @@ def _payload(record: Any) -> bytes:
         http.remove_header("Content-Encoding")
     data: bytes = record.content_stream().read(MAX_RECORD + 1)
     if is_brotli:
-        import brotli
-
         with contextlib.suppress(brotli.error):  # some crawlers unpack, and leave the header
             data = brotli.Decompressor().process(data, output_buffer_limit=MAX_RECORD + 1) or data
     return data

@@ -28,6 +28,7 @@ from namesakes.text.tables.streams import (
     suffix_of,
 )
 from namesakes.text.tables.workbook import read_sheets
+lazy from namesakes.indexer.readers.mail import split_mailbox
 
 MAX_ARCHIVE_DEPTH = 3
 TOO_DEEP = f"archives or attachments are nested deeper than the limit of {MAX_ARCHIVE_DEPTH}"
@@ -68,8 +69,6 @@ def _read(file: File, source: str, options: ReadOptions, depth: int) -> Iterator
         elif kind == "zip":
             yield from _read_archive(archive, file, source, options, depth)
         elif kind == "mbox":
-            from namesakes.indexer.readers.mail import split_mailbox
-
             yield from split_mailbox(file, source, depth)
         elif kind in ("binary", "unsupported"):
             what = "a binary file" if kind == "binary" else "a file"

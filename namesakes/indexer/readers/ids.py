@@ -6,6 +6,7 @@ from hashlib import blake2b
 from typing import Any
 
 import msgspec
+lazy import numpy as np
 
 _encode = msgspec.json.Encoder(order="sorted").encode
 
@@ -42,8 +43,6 @@ class RowIds:
         return f"{key}~{digest(row)}" + (f"-{self._uses[at]}" if self._uses[at] > 1 else "")
 
     def _keep_repeats(self) -> None:
-        import numpy as np
-
         hashes = np.frombuffer(self._hashes, np.int64)
         hashes.sort()
         self._hashes = array("q", hashes[1:][hashes[1:] == hashes[:-1]].tobytes())

@@ -28,6 +28,7 @@ from namesakes.text.tables.streams import (
     suffix_of,
     too_large,
 )
+lazy from namesakes.indexer.readers.html import text_of_markup
 
 _SEPARATOR = re.compile(r"(?:\xef\xbb\xbf)?From \S.{0,300}\d\d:\d\d.{0,30}\d{4}")
 _ESCAPED = re.compile(r">+From ")
@@ -107,8 +108,6 @@ def _people(message: EmailMessage) -> Iterator[str]:
 def _text(part: Any) -> str:
     text = decode_page(part.get_payload(decode=True) or b"", part.get_content_charset())
     if part.get_content_subtype() == "html":
-        from namesakes.indexer.readers.html import text_of_markup
-
         return text_of_markup(text)
     return with_newlines(text).strip()
 

@@ -4,6 +4,10 @@ from namesakes.indexer.readers.items import MAX_TEXT, TOO_LONG, Parsed, Raw, Rea
 from namesakes.indexer.readers.plain import parse_plain
 from namesakes.records import Document, Problem
 from namesakes.text.tables.streams import Unreadable
+lazy from namesakes.indexer.readers.html import parse_page
+lazy from namesakes.indexer.readers.mail import parse_mail
+lazy from namesakes.indexer.readers.pdf import parse_pdf
+lazy from namesakes.indexer.readers.word import parse_word
 
 
 def parse(raw: Raw, options: ReadOptions) -> list[Parsed]:
@@ -12,8 +16,6 @@ def parse(raw: Raw, options: ReadOptions) -> list[Parsed]:
     attached: list[Parsed | Raw] = []
     try:
         if raw.kind == "mail":
-            from namesakes.indexer.readers.mail import parse_mail
-
             message, attached = parse_mail(raw, options)
             found = [message]
         else:
@@ -33,16 +35,10 @@ def parse(raw: Raw, options: ReadOptions) -> list[Parsed]:
 
 def _parse(raw: Raw) -> list[Document | Skipped]:
     if raw.kind == "html":
-        from namesakes.indexer.readers.html import parse_page
-
         return parse_page(raw)
     if raw.kind == "pdf":
-        from namesakes.indexer.readers.pdf import parse_pdf
-
         return [parse_pdf(raw)]
     if raw.kind == "word":
-        from namesakes.indexer.readers.word import parse_word
-
         return [parse_word(raw)]
     return [parse_plain(raw)]
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import msgspec
 from msgspec import Struct
+lazy from wordfreq import word_frequency
 
 from namesakes.indexer.reviews.phrases import POINTERS
 from namesakes.records import Document
@@ -103,8 +104,6 @@ def run_parts(run: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=50_000)
 def _general(phrase: str, lang: str) -> float:
-    from wordfreq import word_frequency
-
     first, _, second = phrase.partition(" ")
     if second:
         return _COLLOCATION * _general(first, lang) * _general(second, lang)

@@ -14,6 +14,7 @@ import urllib3
 
 from namesakes.errors import BadRequest, NamesakesError, NotFound
 from namesakes.store.elastic.address import API_KEY, CA_FILE, PASSWORD, USER, Address
+lazy from namesakes.text.tables.json_rows import storable
 
 Json = dict[str, Any]
 
@@ -171,8 +172,6 @@ class Client:
 def _decoded(data: bytes) -> Json | None:
     with suppress(msgspec.DecodeError):
         return msgspec.json.decode(data, type=Json)
-    from namesakes.text.tables.json_rows import storable
-
     with suppress(ValueError):  # others' documents may hold lone surrogates, which msgspec refuses
         if isinstance(answer := storable(json.loads(data)), dict):
             return answer

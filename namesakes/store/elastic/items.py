@@ -1,7 +1,7 @@
 """Reading items back: by ID, in ID order, or counted. Reads see the last refresh."""
 
 from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
+from itertools import batched, islice
 
 from namesakes.store.elastic.client import Client, Json
 from namesakes.store.elastic.layout import Kind, item_id
@@ -12,18 +12,12 @@ _MOST_TERMS = 10_000  # in one query; the servers allow 65,536
 _BUCKETS = 1000
 
 
-def batches[T](items: Iterable[T], size: int) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch
-
-
 def every(kind: Kind, *filters: Json) -> Json:
     return {"bool": {"filter": [{"term": {"kind": kind}}, *filters]}}
 
 
 def any_value(field: str, values: Iterable[str]) -> Json:
-    parts = [{"terms": {field: some}} for some in batches(values, _MOST_TERMS)]
+    parts = [{"terms": {field: list(some)}} for some in batched(values, _MOST_TERMS, strict=False)]
     if len(parts) == 1:
         return parts[0]
     return {"bool": {"should": parts}} if parts else {"match_none": {}}
@@ -39,7 +33,7 @@ class Items:
         return hits
 
     def get(self, kind: Kind, ids: Collection[str], fetch: Json = PACKED) -> Iterator[Json]:
-        for batch in batches(ids, 1000):
+        for batch in batched(ids, 1000, strict=False):
             query = {"ids": {"values": [item_id(kind, id) for id in batch]}}
             yield from self.hits(query, len(batch), **fetch)
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
+from itertools import batched
 
 import msgspec
 
@@ -12,7 +13,7 @@ from namesakes.store import analysis
 from namesakes.store.elastic import client as connection
 from namesakes.store.elastic import layout
 from namesakes.store.elastic.client import Client, Json, Unavailable
-from namesakes.store.elastic.items import NO_SOURCE, PACKED, Items, any_value, batches, every
+from namesakes.store.elastic.items import NO_SOURCE, PACKED, Items, any_value, every
 from namesakes.store.elastic.layout import Kind, record_in, unpacked
 from namesakes.store.elastic.lease import Lease
 from namesakes.store.elastic.matching import Matcher
@@ -163,7 +164,7 @@ class ElasticStore(Matcher):
 
     def count_named(self, keys: Collection[str]) -> dict[str, int]:
         counts: dict[str, int] = {}
-        for some in batches(keys, 5000):
+        for some in batched(keys, 5000, strict=False):
             # "map" spares the server numbering every key of the index after each commit.
             terms = {"field": "keys", "include": some, "size": len(some), "execution_hint": "map"}
             counts |= self._items.commonest(any_value("keys", some), {"": terms})[""]

@@ -6,14 +6,14 @@ Each write carries a version drawn from the lease, so one that arrives late undo
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import batched, islice
 from typing import NamedTuple
 
 from namesakes.records import Record
 from namesakes.store.elastic import intent, layout
 from namesakes.store.elastic.bulk import Bulk, Failure, Write, refusal
 from namesakes.store.elastic.client import Json
-from namesakes.store.elastic.items import Items, batches, every
+from namesakes.store.elastic.items import Items, every
 from namesakes.store.elastic.layout import Kind
 from namesakes.store.elastic.lease import Lease
 from namesakes.store.embedded.database import decode_record, encode, encode_record
@@ -74,7 +74,8 @@ class ElasticWriter:
         queue = self._queue = self._queue or deque(sorted(self._written | self._held.keys()))
         while queue and not self._is_pending(queue[0]):
             queue.popleft()
-        for batch in batches(list(islice(filter(self._is_pending, queue), limit)), 250):
+        first = list(islice(filter(self._is_pending, queue), limit))
+        for batch in batched(first, 250, strict=False):
             hits = self._items.get("pending", [id for id in batch if id not in self._held])
             records = [decode_record(layout.unpacked(hit)) for hit in hits]
             records += [decode_record(self._held[id].packed) for id in batch if id in self._held]
@@ -110,7 +111,7 @@ class ElasticWriter:
             self.recover()
         self._version = self._lease.renew()
         self._written.update(self._held)
-        for batch in batches(self._held.items(), 5000):
+        for batch in batched(self._held.items(), 5000, strict=False):
             sources = (
                 (id, layout.stamped(stamp) | {"packed": body}) for id, (stamp, body) in batch
             )
@@ -121,7 +122,7 @@ class ElasticWriter:
     def analyse_again(self, records: Iterable[Record]) -> None:
         """Their tokens were made by another version. Nothing else changes, so no note is needed."""
         self._version = self._lease.renew()
-        for batch in batches(records, 1000):
+        for batch in batched(records, 1000, strict=False):
             self._send([self._put("document", r.id, layout.document_source(r)) for r in batch])
         self._items.client.refresh()
 

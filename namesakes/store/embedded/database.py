@@ -4,6 +4,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager, suppress
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -218,9 +219,7 @@ class Database:
 
 def among(db: sqlite3.Connection, sql: str, values: Collection[object]) -> list[Any]:
     """Run `sql`, whose `{}` stands for a list, over any number of values."""
-    listed = list(values)
     rows = []
-    for start in range(0, len(listed), _PARAMETERS):
-        some = listed[start : start + _PARAMETERS]
+    for some in batched(values, _PARAMETERS, strict=False):
         rows += db.execute(sql.format(",".join("?" * len(some))), some).fetchall()
     return rows

@@ -1,5 +1,7 @@
 """Bytes to text."""
 
+lazy import chardet
+
 _ASCII = bytes(range(128))
 
 
@@ -12,8 +14,6 @@ def encoding_of(sample: bytes, declared: str | None = None) -> str:
         return "utf-8-sig"
     if declared and b"\0" not in sample:
         return declared
-    import chardet
-
     start = max(text.find("\ufffd") - 1000, 0) // 4 * 4
     guess = chardet.detect(
         sample[start : start + 8192],

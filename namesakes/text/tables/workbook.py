@@ -6,6 +6,8 @@ import zipfile
 from collections.abc import Callable, Iterator
 from typing import Any
 
+lazy from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
 from namesakes.records import Problem
 from namesakes.text.tables.grid import Cells, Row, is_blank, name_cells
 from namesakes.text.tables.streams import MAX_FILE, File, UnpacksTooFar, Unreadable, allowance
@@ -32,8 +34,6 @@ def read_sheets(
     file: File, is_column: Callable[[str], bool]
 ) -> dict[str, Callable[[], Iterator[Row | Problem]]]:
     """For each visible sheet, a function that gives its rows."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
     data = file.read(MAX_FILE)
     if data.startswith(b"PK"):
         open_zip(data, file.limit)
