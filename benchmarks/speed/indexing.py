@@ -1,13 +1,22 @@
 """How fast `namesakes index` is: beside the stock stack, as it grows, and with a knowledge base."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import namesakes
 from benchmarks.speed.bench import LARGE, MEDIUM, Bench
 from benchmarks.speed.corpora import count_words, rows_in
-from benchmarks.speed.measuring import NAMESAKES, RUN_HEADINGS, Row, run, table, verdict
+from benchmarks.speed.measuring import NAMESAKES, RUN_HEADINGS, Row, Run, run, table, verdict
+
+_ROUNDS = 3
+
+
+def _in_turn(one: Callable[[], Run], other: Callable[[], Run]) -> tuple[Run, Run]:
+    """The pair with the median ratio: a shared machine's speed changes between two runs."""
+    pairs = [(one(), other()) for _ in range(_ROUNDS)]
+    return sorted(pairs, key=lambda pair: pair[0].wall / pair[1].wall)[_ROUNDS // 2]
 
 
 def against_peer(bench: Bench) -> None:
@@ -25,8 +34,10 @@ def against_peer(bench: Bench) -> None:
 
 
 def _race(bench: Bench, name: str, source: Path) -> Iterator[Row]:
-    ours = bench.index(bench.fresh("ours"), source)
-    theirs = bench.peer("index", source, bench.fresh("theirs"), "--workers", bench.workers)
+    ours, theirs = _in_turn(
+        lambda: bench.index(bench.fresh("ours"), source),
+        lambda: bench.peer("index", source, bench.fresh("theirs"), "--workers", bench.workers),
+    )
     with namesakes.open(bench.scratch / "ours", create=False) as index:
         words = [len(record.document.content.split()) for record in index.store.scan()]
     read = json.loads(theirs.output)
@@ -72,12 +83,14 @@ def with_knowledge(bench: Bench) -> None:
 
 
 def _linking(bench: Bench) -> Iterator[Row]:
+    def index(*arguments: object) -> Run:
+        return bench.index(bench.fresh("ours"), *arguments)
+
     corpora, folder = bench.corpora, bench.fresh("kb")
     built = run(NAMESAKES, "kb", "build", corpora.knowledge(100_000), "--out", folder)
     yield ["Building it, once", "", "", *built.cells(), "", ""]
     for name, source in (("News", corpora.news()), ("Long articles", corpora.articles())):
-        plain = bench.index(bench.fresh("ours"), source)
-        linked = bench.index(bench.fresh("ours"), source, "--kb", folder)
+        plain, linked = _in_turn(partial(index, source), partial(index, source, "--kb", folder))
         words, share = sum(map(count_words, rows_in(source))), plain.wall / linked.wall
         speed = f"{share:.0%} ({plain.cpu / linked.cpu:.0%} by CPU)"
         yield [name, f"{words:,}", "without", *plain.cells(), "", ""]
