@@ -33,7 +33,7 @@ def _index(source: Path, location: object, *options: object) -> Run:
 def _server() -> Server:
     if not (prefix := installed()):
         raise SystemExit(HOW_TO_GET)
-    return Server(prefix)
+    return Server(prefix, quick_start=False)
 
 
 def _are_alike(one: object, other: object) -> str:

@@ -27,9 +27,9 @@ _JVM_OPTIONS = """
 -Xms512m
 -Xmx1g
 -XX:+UseSerialGC
--XX:TieredStopAtLevel=1
 -Djava.io.tmpdir=${OPENSEARCH_TMPDIR}
 """
+_QUICK_START = "-XX:TieredStopAtLevel=1\n"  # no optimising compiler: slow once it is running
 _AGENT = "-javaagent:agent/opensearch-agent.jar"
 
 
@@ -74,7 +74,8 @@ def free_port() -> int:
 
 
 class Server:
-    def __init__(self, prefix: Path) -> None:
+    def __init__(self, prefix: Path, quick_start: bool = True) -> None:
+        self._options = _JVM_OPTIONS + (_QUICK_START if quick_start else "")
         self._prefix, self._port = prefix, free_port()
         self._home = prefix / "libexec" / "opensearch"
         self.url = f"http://127.0.0.1:{self._port}"
@@ -84,7 +85,7 @@ class Server:
         self._folder = folder = Path(tempfile.mkdtemp(prefix="opensearch-", dir=scratch))
         shutil.copytree(self._home / "config", folder / "config")
         agent = _AGENT if (self._home / "agent").is_dir() else "-Djava.security.manager=allow"
-        (folder / "config" / "jvm.options").write_text(_JVM_OPTIONS + agent)
+        (folder / "config" / "jvm.options").write_text(self._options + agent)
         (folder / "tmp").mkdir()
         if os.geteuid() == 0:
             for path in (folder, *folder.rglob("*")):
