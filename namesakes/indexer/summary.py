@@ -18,7 +18,8 @@ class Summary:
     reannotated: int = 0  # stored documents, after a change of models or knowledge base
     skipped: Counter[str] = field(default_factory=Counter)  # records with no document, by reason
     problems: list[Problem] = field(default_factory=list)  # documents that were left out
-    columns: list[Columns] = field(default_factory=list)  # which column was read as what
+    # Which column was read as what. Unquoted, the dataclass would import the readers.
+    columns: "list[Columns]" = field(default_factory=list)  # noqa: UP037
     seconds: float = 0.0
 
     def sort_out(self, items: Iterable[Item]) -> list[Document]:
