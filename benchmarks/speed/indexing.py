@@ -19,6 +19,10 @@ def _in_turn(one: Callable[[], Run], other: Callable[[], Run]) -> tuple[Run, Run
     return sorted(pairs, key=lambda pair: pair[0].wall / pair[1].wall)[_ROUNDS // 2]
 
 
+def _index_afresh(bench: Bench, *arguments: object) -> Run:
+    return bench.index(bench.fresh("ours"), *arguments)
+
+
 def against_peer(bench: Bench) -> None:
     """`namesakes index` against spaCy NER feeding Whoosh, on four kinds of collection."""
     corpora = bench.corpora
@@ -35,7 +39,7 @@ def against_peer(bench: Bench) -> None:
 
 def _race(bench: Bench, name: str, source: Path) -> Iterator[Row]:
     ours, theirs = _in_turn(
-        lambda: bench.index(bench.fresh("ours"), source),
+        partial(_index_afresh, bench, source),
         lambda: bench.peer("index", source, bench.fresh("theirs"), "--workers", bench.workers),
     )
     with namesakes.open(bench.scratch / "ours", create=False) as index:
@@ -83,14 +87,12 @@ def with_knowledge(bench: Bench) -> None:
 
 
 def _linking(bench: Bench) -> Iterator[Row]:
-    def index(*arguments: object) -> Run:
-        return bench.index(bench.fresh("ours"), *arguments)
-
     corpora, folder = bench.corpora, bench.fresh("kb")
     built = run(NAMESAKES, "kb", "build", corpora.knowledge(100_000), "--out", folder)
     yield ["Building it, once", "", "", *built.cells(), "", ""]
     for name, source in (("News", corpora.news()), ("Long articles", corpora.articles())):
-        plain, linked = _in_turn(partial(index, source), partial(index, source, "--kb", folder))
+        index = partial(_index_afresh, bench, source)
+        plain, linked = _in_turn(index, partial(index, "--kb", folder))
         words, share = sum(map(count_words, rows_in(source))), plain.wall / linked.wall
         speed = f"{share:.0%} ({plain.cpu / linked.cpu:.0%} by CPU)"
         yield [name, f"{words:,}", "without", *plain.cells(), "", ""]

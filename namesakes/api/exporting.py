@@ -11,7 +11,7 @@ from namesakes.records import Entity, Record, Snippet
 class Exporting(Handle):
     def export(self, ids: Sequence[str] | None = None) -> Iterator[dict[str, Any]]:
         """Every document in ID order, or those of these IDs that exist."""
-        records = self.store.scan() if ids is None else iter(self.store.records(ids).values())
+        records = self.store.scan() if ids is None else self.store.records(ids).values()
         for batch in batched(records, 500, strict=False):
             stored = self.store.entities({chain.entity for one in batch for chain in one.chains})
             stored |= self.store.entities({one.redirect for one in stored.values() if one.redirect})

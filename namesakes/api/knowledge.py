@@ -18,7 +18,6 @@ lazy from namesakes.kb import Entry, KnowledgeBase, layout, write
 lazy from namesakes.kb.building import build
 lazy from namesakes.kb.changes import ChangedKeys, differing_keys, write_ledger
 lazy from namesakes.kb.dumps.staging import Progress
-lazy from namesakes.kb.layout import DATABASE, stamp
 lazy from namesakes.kb.writer import is_whole
 lazy from namesakes.text.folding import name_key
 lazy from namesakes.text.names import lookup_keys
@@ -85,7 +84,7 @@ def remembered_kb(store: Store) -> KnowledgeBase | None:
         return None
     folder = Path(setting.source) if setting.is_folder else kb_home(store) / "built"
     try:
-        return _opened(folder, stamp(folder / DATABASE))
+        return _opened(folder, layout.stamp(folder / layout.DATABASE))
     except FileNotFoundError:
         return None
 

@@ -1,10 +1,9 @@
 """`namesakes kb`: building a knowledge base, and looking into one."""
 
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
-lazy import time
-lazy from contextlib import closing
 
 import click
 lazy from rich import progress as rich
@@ -12,8 +11,8 @@ lazy from rich.console import Console
 
 from namesakes.cli.options import json_option, print_json
 from namesakes.cli.terminal import counted, plain
+from namesakes.errors import NotFound
 lazy from namesakes.api.knowledge import could_be_meant
-lazy from namesakes.errors import NotFound
 lazy from namesakes.kb import KnowledgeBase, building
 lazy from namesakes.store import open_store
 lazy from namesakes.text.folding import name_key

@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
+import namesakes
 from namesakes.cli.options import index_option, json_option, print_json, query_command
 from namesakes.cli.terminal import Screen, counted, dotted
-lazy import namesakes
 lazy from namesakes.search.reviews.results import Aspect, Summary
 
 _BAR = 24

@@ -1,18 +1,18 @@
 """The serve command."""
 
+import errno
+import os
 from collections.abc import Mapping, Sequence
-lazy import errno
 lazy import logging
-lazy import os
 lazy import socket
 lazy from ipaddress import ip_address
 
 import click
 lazy import waitress
 
+import namesakes
 from namesakes.cli.options import index_option
 from namesakes.errors import NamesakesError
-lazy import namesakes
 lazy from namesakes.plugin.server import create_app
 lazy from namesakes.web.access import Access, host_name, is_loopback
 lazy from namesakes.web.api.endpoints import LARGEST_BODY

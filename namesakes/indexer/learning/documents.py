@@ -3,6 +3,7 @@
 import random
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from itertools import batched
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -93,8 +94,8 @@ def train(
         load_topics(out)  # raises rather than let some other program's model be overwritten
     texts = [
         _words(tagged)
-        for first in range(0, len(documents), _BATCH)
-        for tagged in tag_documents(documents[first : first + _BATCH])
+        for batch in batched(documents, _BATCH, strict=False)
+        for tagged in tag_documents(batch)
     ]
     vocabulary = choose_vocabulary(texts)
     counts = fit_topics(vocabulary, texts, topics or min(100, max(2, len(texts) // 10)))

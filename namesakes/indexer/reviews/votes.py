@@ -5,7 +5,6 @@ In "I took it to the beach for pictures and it died", the pictures are not at fa
 
 import math
 from collections.abc import Iterator
-from math import sumprod
 from typing import NamedTuple
 
 from namesakes.indexer.reviews.phrases import Candidate, PhraseFinder
@@ -85,7 +84,7 @@ def evidence(finder: PhraseFinder, score: Score) -> Iterator[tuple[Candidate, Ju
 
 def weigh(voter: Voter, judged: Judged, side: Side) -> tuple[float, float]:
     """The log-odds that it is judged, and that it is praised."""
-    return sumprod(judged, voter.judged.values()), sumprod(side, voter.side.values())
+    return math.sumprod(judged, voter.judged.values()), math.sumprod(side, voter.side.values())
 
 
 def sureness(judged: float, side: float) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable
 from functools import partial
+from itertools import batched
 from typing import Any, cast
 
 import tantivy
@@ -70,14 +71,13 @@ class Matcher:
         self, query: Query, facets: Collection[str], limit: int
     ) -> dict[str, dict[str, int]]:
         counts: dict[str, dict[str, int]] = {}
-        names = list(facets)
         step = max(1, _MOST_BUCKETS // (limit + _SEGMENT_VALUES))
-        for start in range(0, len(names), step):
-            counts |= self._count_values(query, names[start : start + step], limit)
+        for names in batched(facets, step, strict=False):
+            counts |= self._count_values(query, names, limit)
         return counts
 
     def _count_values(
-        self, query: Query, facets: list[str], limit: int
+        self, query: Query, facets: tuple[str, ...], limit: int
     ) -> dict[str, dict[str, int]]:
         size = limit + _SEGMENT_VALUES
         requests = {
@@ -92,7 +92,7 @@ class Matcher:
                 for at in requests
             ]
 
-        commonest = self._run((query, tuple(facets), limit), search)
+        commonest = self._run((query, facets, limit), search)
         return {
             name: {key.removeprefix(VALUE_MARK): -count for count, key in buckets}
             for name, buckets in zip(facets, commonest, strict=True)
